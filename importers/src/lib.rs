@@ -1,0 +1,1 @@
+//! Turns the statistics of PostgreSQL, DuckDB, Spark and OpenTelemetry into run logs.

@@ -1,0 +1,1 @@
+//! Draws diagrams and reports as SVG, PNG and HTML.

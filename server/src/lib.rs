@@ -1,0 +1,1 @@
+//! A what-if optimizer for data pipelines.

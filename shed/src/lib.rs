@@ -1,0 +1,1 @@
+//! Fits data streams into a narrow channel.

@@ -1,0 +1,1 @@
+//! Normalizes run logs and fits cost models to them.

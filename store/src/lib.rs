@@ -1,0 +1,1 @@
+//! Stored documents, the metadata catalog and change feeds, on SQLite or PostgreSQL.

@@ -1,0 +1,1 @@
+//! Reads and writes CSV, Parquet and JSON Lines as people save them.
