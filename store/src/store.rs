@@ -1,0 +1,154 @@
+//! The handle to an open store, and the transaction that every write goes through.
+
+use std::sync::{Arc, Weak};
+use std::time::Duration;
+
+use sqlx::postgres::PgListener;
+use tokio::sync::{Mutex, OwnedMutexGuard, watch};
+
+use crate::database::{Connection, Dialect, Pool, migrate, redact, values};
+use crate::documents::Lease;
+use crate::{Error, Result};
+
+/// How often a store looks for other servers' writes, in case no notification comes.
+const POLL_INTERVAL: Duration = Duration::from_millis(250);
+
+/// Gives the metadata by which a stored document appears in the catalog, in the catalog's JSON form.
+/// Its arguments are the collection, the name and the body.
+pub type Describe = fn(&str, &str, &[u8]) -> Option<serde_json::Value>;
+
+/// How a [`Store`] behaves.
+#[derive(Debug, Clone)]
+pub struct Options {
+    /// How many changes each feed keeps at least.
+    pub history: u32,
+    /// Makes stored documents appear in the catalog, in the transaction that writes them.
+    pub describe: Describe,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { history: 100_000, describe: |_, _, _| None }
+    }
+}
+
+/// An open store. Clones share it, and any number of programs may open the same database.
+#[derive(Clone)]
+pub struct Store(pub(crate) Arc<Shared>);
+
+pub(crate) struct Shared {
+    pub pool: Pool,
+    pub options: Options,
+    pub lease: Lease,
+    /// The newest revision that this program has heard of.
+    revision: watch::Sender<i64>,
+    /// This program's writers queue here, so that they leave the pool's connections to readers.
+    turn: Arc<Mutex<()>>,
+}
+
+/// A transaction that holds the store's one write lock.
+pub(crate) struct Writer {
+    pub database: Connection,
+    pub revision: i64,
+    pub store: Store,
+    _turn: OwnedMutexGuard<()>,
+}
+
+impl Store {
+    /// Opens `sqlite://PATH`, creating the file and its folder, or `postgres://…`, and migrates it.
+    /// The store works for as long as the Tokio runtime of this call does.
+    pub async fn open(url: &str, options: Options) -> Result<Self> {
+        let opened = async {
+            let pool = Pool::open(url).await?;
+            migrate(&pool).await?;
+            Ok(pool)
+        };
+        let pool = opened.await.map_err(|error: Error| {
+            Error::new(error.kind, format!("cannot open the store {}: {error}", redact(url)))
+        })?;
+        let (revision, turn) = (watch::Sender::new(0), Arc::default());
+        let shared = Arc::new(Shared { pool, options, lease: Lease::default(), revision, turn });
+        tokio::spawn(poll(Arc::downgrade(&shared)));
+        if let Pool::Postgres(pool) = &shared.pool {
+            tokio::spawn(listen(pool.clone(), Arc::downgrade(&shared)));
+        }
+        Ok(Self(shared))
+    }
+
+    /// Succeeds when the database answers.
+    pub async fn ready(&self) -> Result<()> {
+        self.revision().await.map(drop)
+    }
+
+    /// The number of the last write.
+    pub async fn revision(&self) -> Result<i64> {
+        self.connection().await?.integer("SELECT revision FROM store_state", values![]).await
+    }
+
+    /// Changes soon after each write, by this program or another.
+    pub fn writes(&self) -> watch::Receiver<i64> {
+        self.0.revision.subscribe()
+    }
+
+    /// Waits for running statements and closes the connections.
+    pub async fn close(&self) {
+        self.0.pool.close().await;
+    }
+
+    pub(crate) async fn connection(&self) -> Result<Connection> {
+        self.0.pool.connection().await
+    }
+
+    pub(crate) async fn writer(&self) -> Result<Writer> {
+        let turn = self.0.turn.clone().lock_owned().await;
+        let mut database = self.0.pool.transaction().await?;
+        // A sequence would not do: its values do not commit in order, so a reader could miss one for good.
+        let bump = "UPDATE store_state SET revision = revision + 1 RETURNING revision";
+        let revision = database.integer(bump, values![]).await?;
+        Ok(Writer { database, revision, store: self.clone(), _turn: turn })
+    }
+}
+
+impl Shared {
+    fn hear(&self, revision: i64) {
+        self.revision.send_if_modified(|known| std::mem::replace(known, revision) != revision);
+    }
+}
+
+impl Writer {
+    pub async fn commit(mut self) -> Result<()> {
+        if self.database.dialect() == Dialect::Postgres {
+            self.database.script(&format!("NOTIFY breakeven, '{}'", self.revision)).await?;
+        }
+        self.database.commit().await?;
+        self.store.0.hear(self.revision);
+        Ok(())
+    }
+}
+
+async fn poll(shared: Weak<Shared>) {
+    loop {
+        tokio::time::sleep(POLL_INTERVAL).await;
+        let Some(store) = shared.upgrade().map(Store) else { return };
+        if store.0.revision.receiver_count() > 0
+            && let Ok(revision) = store.revision().await
+        {
+            store.0.hear(revision);
+        }
+    }
+}
+
+/// Notifications only shorten the wait: those that a lost connection swallows are made up for by [`poll`].
+async fn listen(pool: sqlx::PgPool, shared: Weak<Shared>) {
+    while shared.strong_count() > 0 && !pool.is_closed() {
+        if let Ok(mut listener) = PgListener::connect_with(&pool).await
+            && listener.listen("breakeven").await.is_ok()
+        {
+            while let Ok(notification) = listener.recv().await {
+                let Some(shared) = shared.upgrade() else { return };
+                shared.hear(notification.payload().parse().unwrap_or_default());
+            }
+        }
+        tokio::time::sleep(POLL_INTERVAL).await;
+    }
+}
