@@ -21,7 +21,7 @@ const MOST_LATE_ROWS: usize = 100;
 
 /// Sheds the streams that share one channel.
 ///
-/// Each row is coded as it arrives, from earlier rows alone. Only a window that would overflow all the same (the
+/// Each row is coded from earlier rows alone. Only a window that would overflow all the same (the
 /// stream ends inside it, or what is never shed grows suddenly) is coded again, more sparingly, before it leaves.
 pub struct Encoder {
     schema: Schema,
@@ -84,8 +84,7 @@ impl Encoder {
             return Err(self.refusal(fault));
         }
         let name = if self.schema.stream_column.is_some() { row.stream } else { "" };
-        let previous = self.window.streams.last().copied();
-        let known = previous.filter(|&stream| self.names[stream] == name).or_else(|| self.numbers.get(name).copied());
+        let known = self.find_stream(name);
         if known.is_none() && self.names.len() == self.schema.most_streams() {
             return Err(self.refusal(format!("at most {} such streams can share a channel", self.names.len())));
         }
@@ -96,11 +95,8 @@ impl Encoder {
             self.names.push(name.to_owned());
         }
         self.window.add(known.unwrap_or(self.names.len() - 1), row);
-        if let Budget::Rows { rows, .. } = self.budget {
-            self.code((rows - self.window.rows()) as f64)?;
-            if self.window.rows() == rows {
-                self.close_window(wire)?;
-            }
+        if matches!(self.budget, Budget::Rows { rows, .. } if rows == self.window.rows()) {
+            self.close_window(wire)?;
         }
         Ok(())
     }
@@ -149,6 +145,13 @@ impl Encoder {
         Ok(self.ledger.report(&self.schema, self.names, capacity_bytes as u64))
     }
 
+    /// Streams mostly come in runs or in turns, which is quicker to check than a hash table.
+    fn find_stream(&self, name: &str) -> Option<usize> {
+        let previous = self.window.streams.last().copied().unwrap_or(0);
+        let is_named = |&stream: &usize| self.names.get(stream).is_some_and(|known| known.bytes().eq(name.bytes()));
+        [previous, previous + 1, 0].into_iter().find(is_named).or_else(|| self.numbers.get(name).copied())
+    }
+
     /// A late row is charged to the window that is open when it arrives.
     fn admit(&mut self, time_ms: f64) -> Result<()> {
         let (Some(clock), Budget::Time { length_ms, .. }) = (&mut self.clock, self.budget) else { return Ok(()) };
@@ -191,13 +194,14 @@ impl Encoder {
         if rows == 0 {
             return Ok(());
         }
-        let mut allowed = self.window_bytes();
-        if let Budget::Rows { bytes_per_row, .. } = self.budget {
+        let (mut allowed, mut rows_expected) = (self.window_bytes(), 0);
+        if let Budget::Rows { bytes_per_row, rows: whole_window } = self.budget {
+            rows_expected = whole_window - rows;
             // A short last window may use what earlier ones left, as long as the whole wire keeps to the share.
             let whole_wire = (bytes_per_row * (self.ledger.rows + rows as u64) as f64) as u64;
             allowed = whole_wire.saturating_sub(self.ledger.bytes).min(allowed as u64) as usize;
         }
-        self.code(0.0)?;
+        self.code(rows_expected as f64)?;
         let room = allowed.saturating_sub(self.framing_bytes(rows, allowed)) as f64;
         let (mut payload, mut retries) = (self.window.take_payload(), RETRIES.iter());
         loop {

@@ -12,16 +12,13 @@ pub(crate) struct Allowance {
 /// Keeps track of what rows need before any value is sent.
 #[derive(Default)]
 pub(crate) struct Pace {
-    rows: f64,
     outline_bits: f64,
 }
 
 impl Pace {
     pub(crate) fn observe_outline(&mut self, bits: f64) {
-        self.rows = (self.rows + 1.0).min(256.0);
         // A stream's name comes once, and says little about the rows to come.
-        self.outline_bits +=
-            (bits.min(4.0 * self.outline_bits + 16.0) + 1e-9 - self.outline_bits) / self.rows.max(16.0);
+        self.outline_bits += (bits.min(4.0 * self.outline_bits + 16.0) + 1e-9 - self.outline_bits) / 64.0;
     }
 
     /// `rows_left` counts this row, and `rows` all of the window.

@@ -15,7 +15,7 @@ const NOTCHES_PER_DOUBLING: f64 = NOTCHES_PER_DECADE as f64 * std::f64::consts::
 const LEVELS: (f64, f64) = (-22.0 * NOTCHES_PER_DECADE as f64, 2.0 * NOTCHES_PER_DECADE as f64);
 /// The level makes up for a wrong rate over about this many rows.
 const RESPONSE_ROWS: f64 = 48.0;
-const REVIEW_ROWS: u64 = 32;
+const REVIEW_ROWS: u64 = 64;
 /// An attribute's decimal places are counted anew this often, so that one odd value is forgotten.
 const DECIMALS_ROWS: u64 = 1024;
 /// The standard deviation looks back over about this many values.
@@ -29,6 +29,8 @@ struct Spread {
     variance: f64,
     /// How many values differed from their stream's previous one.
     changes: f64,
+    /// The count, sum and sum of squares of the deviations that the mean and variance do not hold yet.
+    fresh: [f64; 3],
     recent_decimals: u8,
     weight: f64,
 }
@@ -44,18 +46,23 @@ impl Spread {
             let most = 30.0 * self.variance.sqrt();
             deviation = deviation.clamp(-most, most);
         }
-        self.count += 1.0;
         self.changes += f64::from(u8::from(has_changed));
-        let share = 1.0 / self.count;
-        self.mean += deviation * share;
-        self.variance = (1.0 - share) * (self.variance + deviation * deviation * share);
+        self.fresh = [self.fresh[0] + 1.0, self.fresh[1] + deviation, self.fresh[2] + deviation * deviation];
         is_surprise
+    }
+
+    fn absorb(&mut self) {
+        let [count, sum, squares] = std::mem::take(&mut self.fresh);
+        let total = (self.count + count).max(1.0);
+        let shift = sum / total;
+        self.variance = ((self.count * self.variance + squares) / total - shift * shift).max(0.0);
+        (self.count, self.mean) = (self.count + count, self.mean + shift);
     }
 
     /// A value that stays pays for its precision once and enjoys it for many rows, so it gets finer steps.
     fn offset(&self) -> f64 {
         let changing = (self.changes + 1.0) / (self.count + 1.0);
-        0.5 * f64::from(NOTCHES_PER_DECADE) * (self.variance * changing / self.weight).log10()
+        0.5 * f64::from(NOTCHES_PER_DECADE) * (self.variance * changing / self.weight).max(1e-300).log10()
     }
 }
 
@@ -107,8 +114,9 @@ impl Predictive {
     /// Every change of a format costs bits, so each needs a clear reason.
     fn review(&mut self, receiver: &Receiver) {
         for (at, (spread, format)) in self.spreads.iter_mut().zip(&mut self.tuning.formats).enumerate() {
+            spread.absorb();
             let offset = spread.offset();
-            if offset.is_finite() && (offset - f64::from(format.offset)).abs() > 1.0 + 32.0 / (spread.count + 8.0) {
+            if (offset - f64::from(format.offset)).abs() > 1.0 + 32.0 / (spread.count + 8.0) {
                 format.offset = offset.round() as i32;
             }
             let gain = receiver.predicted().regression_gain(at);
@@ -163,7 +171,7 @@ impl Policy for Predictive {
         // Following the allowance directly answers a burst at once; the correction only learns the data.
         let level = NOTCHES_PER_DOUBLING * (2.0 - allowance.usual / attributes) + self.correction;
         let level = level.clamp(LEVELS.0, LEVELS.1);
-        if (level - f64::from(self.tuning.level)).abs() > 1.0 {
+        if (level - f64::from(self.tuning.level)).abs() > 1.3 {
             self.tuning.level = level.round() as i32;
         }
         let (start, usual_level) = (writer.bits(), self.tuning.level);

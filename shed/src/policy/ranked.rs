@@ -1,7 +1,8 @@
 //! Dropping the least important attributes, after Amit Ahuja's intra-stream and inter-stream load shedding.
 //!
-//! A scheme gives each attribute of each stream the share of its values that is sent: all, none, or, for the one
-//! at the margin, as many as fill the channel. One ranking over all streams makes this the central shedder.
+//! A scheme ranks the attributes of all streams on the channel, which makes this the central shedder. Each row
+//! then sends those that come before the point in the ranking where the current allowance runs out, and the one
+//! at that point now and then, so that the sum just fits.
 
 use super::{
     Policy,
@@ -24,8 +25,16 @@ struct Candidate {
     /// The bits that sending everything would have taken lately. It holds both the width and the stream's rate.
     demand: f64,
     values: f64,
-    share: f64,
+    /// Its place in the scheme: the bits a row of the channel that those before it take, and that it takes itself.
+    bits_before: f64,
+    own_bits: f64,
     credit: f64,
+}
+
+impl Candidate {
+    fn bits_granted(&self, bits_per_row: f64) -> f64 {
+        (bits_per_row - self.bits_before).min(self.own_bits).max(0.0)
+    }
 }
 
 pub(super) struct Ranked {
@@ -40,8 +49,7 @@ pub(super) struct Ranked {
     interval: usize,
     rows_since_evaluation: usize,
     streams_evaluated: usize,
-    /// The bits a row for which the scheme was made, and those that it would take to send everything.
-    planned_bits: f64,
+    /// The bits a row that it would take to send everything.
     full_bits: f64,
 }
 
@@ -57,19 +65,15 @@ impl Ranked {
             interval: FIRST_INTERVAL_ROWS,
             rows_since_evaluation: 0,
             streams_evaluated: 0,
-            planned_bits: 0.0,
             full_bits: 0.0,
         }
     }
 
-    /// The interval doubles while the scheme stays about the same. A new stream or a new rate does not wait for it.
-    fn is_due(&self, bits_per_row: f64) -> bool {
-        let streams = self.candidates.len() / self.weights.len();
-        let (planned, now) = (self.planned_bits.min(self.full_bits), bits_per_row.min(self.full_bits));
-        let has_news = streams > self.streams_evaluated || (now - planned).abs() > 0.1 * planned;
+    /// The interval doubles while the scheme stays about the same. A new stream does not wait for it.
+    fn is_due(&self) -> bool {
+        let has_news = self.candidates.len() > self.streams_evaluated * self.weights.len();
         // Waiting for some rows of each stream keeps the cost per row the same however many streams there are.
-        let wait = if has_news { 4 * self.streams_evaluated } else { self.interval.max(4 * streams) };
-        self.rows_since_evaluation >= wait
+        self.rows_since_evaluation >= (4 * self.streams_evaluated).max(if has_news { 0 } else { self.interval })
     }
 
     fn evaluate(&mut self, bits_per_row: f64) {
@@ -83,22 +87,20 @@ impl Ranked {
         };
         let mut ranking: Vec<(f64, usize)> = self.candidates.iter().enumerate().map(worth).collect();
         ranking.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
-        let available = bits_per_row * self.rows;
-        let (mut left, mut moved, mut demand) = (available, 0.0, 0.0);
+        let (mut bits_before, mut moved) = (0.0, 0.0);
         // Old rows fade, so that the demands follow the streams' rates.
         let kept = (256.0_f64.max(8.0 * (self.candidates.len() / width) as f64) / self.rows).min(1.0);
         for (_, at) in ranking {
             let candidate = &mut self.candidates[at];
-            let share = if left > 0.0 { (left / candidate.demand).min(1.0) } else { 0.0 };
-            left = if share < 1.0 { 0.0 } else { left - candidate.demand };
-            moved += (share - candidate.share).max(0.0) * candidate.demand;
-            demand += candidate.demand;
-            (candidate.share, candidate.demand, candidate.values) =
-                (share, candidate.demand * kept, candidate.values * kept);
+            let granted = candidate.bits_granted(bits_per_row);
+            (candidate.bits_before, candidate.own_bits) = (bits_before, candidate.demand / self.rows);
+            (candidate.demand, candidate.values) = (candidate.demand * kept, candidate.values * kept);
+            moved += (candidate.bits_granted(bits_per_row) - granted).max(0.0);
+            bits_before += candidate.own_bits;
         }
-        let has_changed = moved > CHANGE_THRESHOLD * available.min(demand);
+        let has_changed = moved > CHANGE_THRESHOLD * bits_per_row.min(bits_before);
         self.interval = if has_changed { FIRST_INTERVAL_ROWS } else { (2 * self.interval).min(LONGEST_INTERVAL_ROWS) };
-        (self.planned_bits, self.full_bits) = (bits_per_row, demand / self.rows);
+        self.full_bits = bits_before;
         (self.rows, self.rows_since_evaluation) = (self.rows * kept, 0);
         self.streams_evaluated = self.candidates.len() / width;
     }
@@ -109,8 +111,8 @@ impl Policy for Ranked {
         let own = receiver.stream() * values.len()..(receiver.stream() + 1) * values.len();
         if own.end > self.candidates.len() {
             // Until it is ranked, a new stream is treated like the average one.
-            let share = (self.planned_bits / self.full_bits).min(1.0);
-            self.candidates.resize(own.end, Candidate { share, credit: 0.5, ..Candidate::default() });
+            self.candidates
+                .resize(own.end, Candidate { own_bits: self.full_bits, credit: 0.5, ..Candidate::default() });
         }
         for ((candidate, range), &value) in self.candidates[own.clone()].iter_mut().zip(&mut self.ranges).zip(values) {
             if !value.is_nan() {
@@ -122,13 +124,19 @@ impl Policy for Ranked {
         }
         self.rows += 1.0;
         self.rows_since_evaluation += 1;
-        if self.is_due(allowance.usual) {
+        if self.is_due() {
             self.evaluate(allowance.usual);
         }
         let mut room = allowance.most - 8.0;
         for ((candidate, chosen), &value) in self.candidates[own].iter_mut().zip(&mut self.chosen).zip(values) {
-            candidate.credit = candidate.credit.min(1.0) + candidate.share;
-            *chosen = candidate.share > 0.0 && candidate.credit >= 1.0 && !value.is_nan() && literal_bits(value) < room;
+            let granted = candidate.bits_granted(allowance.usual);
+            let fits_whole = allowance.usual >= candidate.bits_before + candidate.own_bits;
+            *chosen = false;
+            if !value.is_nan() && (fits_whole || granted > 0.0) {
+                candidate.credit =
+                    candidate.credit.min(1.0) + if fits_whole { 1.0 } else { granted / candidate.own_bits };
+                *chosen = candidate.credit >= 1.0 && literal_bits(value) < room;
+            }
             if *chosen {
                 candidate.credit -= 1.0;
                 room -= literal_bits(value);

@@ -4,6 +4,9 @@ use std::hint::select_unpredictable;
 
 /// Raw bits go through the coder in pieces of this size, which keeps the range's rounding loss small.
 const PIECE_BITS: u32 = 20;
+pub(crate) const SYMBOLS: usize = 16;
+const FREQUENCY_BITS: u32 = 15;
+const TOTAL: i16 = i16::MAX;
 
 /// The learned chance that a decision is "no".
 #[derive(Clone, Copy, Debug)]
@@ -29,12 +32,71 @@ impl Chance {
     }
 }
 
+/// The learned frequencies of 16 symbols. Coding one takes no branch, where a chain of decisions would take
+/// several that no processor can foresee.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Frequencies {
+    /// Where each symbol's part of `TOTAL` starts, and where the last ends.
+    starts: [i16; SYMBOLS + 1],
+    seen: u8,
+}
+
+/// The starts after nothing but one symbol. All others keep a unit, so that none becomes impossible.
+static TARGETS: [[i16; SYMBOLS]; SYMBOLS] = {
+    let (mut targets, mut at) = ([[0; SYMBOLS]; SYMBOLS], 0);
+    while at < SYMBOLS * SYMBOLS {
+        let (seen, symbol) = (at / SYMBOLS, at % SYMBOLS);
+        targets[seen][symbol] = symbol as i16 + if symbol > seen { TOTAL - SYMBOLS as i16 } else { 0 };
+        at += 1;
+    }
+    targets
+};
+
+impl Default for Frequencies {
+    fn default() -> Self {
+        // Small symbols are the likely ones.
+        let start = |symbol: usize| (TOTAL as usize * symbol * (SYMBOLS + 2) / ((symbol + 2) * SYMBOLS)) as i16;
+        Self { starts: std::array::from_fn(start), seen: 8 }
+    }
+}
+
+impl Frequencies {
+    #[inline(always)]
+    fn start(&self, symbol: usize) -> u64 {
+        u64::from(self.starts[symbol] as u16)
+    }
+
+    #[inline(always)]
+    fn find(&self, point: i16) -> usize {
+        let mut count = 0_i16;
+        for symbol in 0..SYMBOLS {
+            count += i16::from(self.starts[symbol] <= point);
+        }
+        (count - 1) as usize % SYMBOLS
+    }
+
+    #[inline(always)]
+    fn learn(&mut self, symbol: usize) {
+        let shift = (self.seen | 2).ilog2();
+        self.seen = self.seen.saturating_add(1);
+        // A plain loop over copies, which the compiler turns into two vector operations.
+        let (mut starts, targets) =
+            (*self.starts.first_chunk::<SYMBOLS>().expect("one more than that"), TARGETS[symbol % SYMBOLS]);
+        for at in 0..SYMBOLS {
+            starts[at] += (targets[at] - starts[at]) >> shift;
+        }
+        self.starts[..SYMBOLS].copy_from_slice(&starts);
+    }
+}
+
 /// One direction of the wire. Each method takes what the sender wants to say, which a reader ignores, and
 /// returns what the receiver hears.
 pub(crate) trait Coder {
     const WRITES: bool;
 
     fn decision(&mut self, chance: &mut Chance, yes: bool) -> bool;
+
+    fn symbol(&mut self, frequencies: &mut Frequencies, symbol: usize) -> usize;
 
     /// At most `PIECE_BITS` equally likely bits.
     fn piece(&mut self, bits: u32, value: u64) -> u64;
@@ -152,6 +214,14 @@ impl Coder for Writer {
     }
 
     #[inline(always)]
+    fn symbol(&mut self, frequencies: &mut Frequencies, symbol: usize) -> usize {
+        let (unit, start) = (self.range >> FREQUENCY_BITS, frequencies.start(symbol));
+        self.advance(unit * start, unit * (frequencies.start(symbol + 1) - start));
+        frequencies.learn(symbol);
+        symbol
+    }
+
+    #[inline(always)]
     fn piece(&mut self, bits: u32, value: u64) -> u64 {
         let range = self.range >> bits;
         self.advance(range * value, range);
@@ -202,6 +272,16 @@ impl Coder for Reader {
         self.advance(select_unpredictable(yes, split, 0), select_unpredictable(yes, self.range - split, split));
         chance.learn(yes);
         yes
+    }
+
+    #[inline(always)]
+    fn symbol(&mut self, frequencies: &mut Frequencies, _: usize) -> usize {
+        let unit = self.range >> FREQUENCY_BITS;
+        let symbol = frequencies.find((self.code / unit).min(TOTAL as u64 - 1) as i16);
+        let start = frequencies.start(symbol);
+        self.advance(unit * start, unit * (frequencies.start(symbol + 1) - start));
+        frequencies.learn(symbol);
+        symbol
     }
 
     #[inline(always)]

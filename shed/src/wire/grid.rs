@@ -14,6 +14,9 @@ pub(crate) const ANY_DECIMALS: u8 = 127;
 /// Whole numbers of units up to this size are exact, also after a difference is added.
 pub(crate) const MOST_UNITS: f64 = 1e15;
 
+/// Adding this leaves no bits for a fraction.
+const SHIFT: f64 = (3u64 << 51) as f64;
+
 /// Parsed, because `powi` may differ between machines in the last bit.
 static POWERS: LazyLock<Vec<f64>> = LazyLock::new(|| {
     (-2 * DECADES..=2 * DECADES).map(|power| format!("1e{power}").parse().expect("a float literal")).collect()
@@ -26,8 +29,13 @@ fn power_of_ten(power: i32) -> f64 {
 /// Rounds a number below 2^51 to a whole one, without the library call that `round` is on plain x86-64.
 #[inline(always)]
 pub(crate) fn nearest(value: f64) -> f64 {
-    const SHIFT: f64 = (3u64 << 51) as f64;
     value + SHIFT - SHIFT
+}
+
+/// The same, as an integer.
+#[inline(always)]
+pub(crate) fn rounded(value: f64) -> i64 {
+    ((value + SHIFT).to_bits() as i64).wrapping_sub(SHIFT.to_bits() as i64)
 }
 
 /// The decimal places that hold `value` exactly, but no fewer than `at_least`.
@@ -48,6 +56,9 @@ pub(crate) struct Grid {
     pub(crate) step: f64,
     pub(crate) per_step: f64,
     pub(crate) is_exact: bool,
+    /// A miss is rounded up only from this far past half a step: zeros are cheap, so favouring them lowers the
+    /// error that a given number of bits leaves.
+    pub(crate) dead_zone: f64,
 }
 
 impl Grid {
@@ -58,6 +69,14 @@ impl Grid {
         let places = if decimals == ANY_DECIMALS { wanted } else { wanted.clamp(0, decimals.into()) };
         let units = MULTIPLES[notch.rem_euclid(NOTCHES_PER_DECADE) as usize] * power_of_ten(places - wanted);
         let (scale, multiple) = (power_of_ten(places), nearest(units).max(1.0));
-        Self { scale, multiple, step: multiple / scale, per_step: scale / multiple, is_exact: multiple == 1.0 }
+        let (step, is_exact) = (multiple / scale, multiple == 1.0);
+        Self {
+            scale,
+            multiple,
+            step,
+            per_step: scale / multiple,
+            is_exact,
+            dead_zone: if is_exact { 0.0 } else { 0.08 },
+        }
     }
 }

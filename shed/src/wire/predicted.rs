@@ -1,20 +1,21 @@
 //! Values sent as whole steps from the receiver's prediction.
 
+use std::hint::select_unpredictable;
+
 use super::{
-    coder::{Chance, Coder, Sizes},
-    grid::{Grid, MOST_UNITS, nearest},
+    coder::{Chance, Coder, Frequencies, SYMBOLS, Sizes},
+    grid::{Grid, MOST_UNITS, nearest, rounded},
     literal::LiteralModel,
     receiver::Cell,
     regression::Regression,
 };
 use crate::limits;
 
-/// A miss is rounded up only from this far past a step: zeros are cheap, so favouring them lowers the error
-/// that a given number of bits leaves.
-const ROUNDING: f64 = 0.42;
-const CONTEXTS: usize = 12;
-const UNARY_STEPS: usize = 12;
-/// After this many rows, the regressions learn from a quarter of them.
+const CONTEXTS: usize = 10;
+/// Symbol 0 is a hit and the next ones count steps; these two are followed by a larger count and by the value.
+const FAR: usize = SYMBOLS - 2;
+const LITERAL: usize = SYMBOLS - 1;
+/// After this many rows, the regressions learn from an eighth of them.
 const EAGER_ROWS: u64 = 512;
 
 /// How one attribute is coded. The sender chooses it and says when it changes.
@@ -45,11 +46,12 @@ struct Attribute {
     /// The latest value and usual miss in any stream, from which a new stream starts.
     latest: f64,
     latest_miss: f64,
+    /// Of the current row: the prediction, and the misses of the three attributes before this one.
+    predicted: f64,
+    near: [f64; 3],
     /// By the size of the cell's recent misses.
-    missed: [Chance; CONTEXTS],
-    steps: [[Chance; UNARY_STEPS]; CONTEXTS],
-    more_steps: Sizes,
-    is_literal: Chance,
+    symbols: [Frequencies; CONTEXTS],
+    far: Sizes,
     literal: LiteralModel,
     /// Sender only: by how much the regression has lately been nearer than the last value, from -1 to 1.
     regression_gain: f64,
@@ -76,10 +78,10 @@ impl Predicted {
             regression: Regression::default(),
             latest: f64::NAN,
             latest_miss: 0.0,
-            missed: Default::default(),
-            steps: Default::default(),
-            more_steps: Sizes::default(),
-            is_literal: Chance::default(),
+            predicted: 0.0,
+            near: [0.0; 3],
+            symbols: Default::default(),
+            far: Sizes::default(),
             literal: LiteralModel::default(),
             regression_gain: 0.0,
         };
@@ -152,97 +154,130 @@ impl Predicted {
     pub(crate) fn code_values<C: Coder>(&mut self, coder: &mut C, cells: &mut [Cell], values: &[f64]) {
         self.rows += 1;
         // The golden ratio picks rows evenly without falling in step with streams that take turns.
-        let learns = self.rows < EAGER_ROWS || self.rows.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 62 == 0;
-        let mut neighbours = [0.0; 3];
+        let learns = self.rows < EAGER_ROWS || self.rows.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 61 == 0;
+        // Each prediction waits for the miss before it, and that chain limits the speed. So the first loop does no
+        // more than it must.
+        let mut near = [0.0; 3];
+        for ((attribute, cell), &value) in self.attributes.iter_mut().zip(&*cells).zip(values) {
+            let miss = if cell.is_missing { 0.0 } else { attribute.code(coder, cell, value, near) };
+            near = [near[1], near[2], miss];
+        }
         for ((attribute, cell), &value) in self.attributes.iter_mut().zip(cells).zip(values) {
-            let change = if cell.is_missing { 0.0 } else { attribute.code(coder, cell, value, neighbours, learns) };
-            neighbours = [neighbours[1], neighbours[2], change];
+            if !cell.is_missing {
+                attribute.update::<C>(cell, value, learns);
+            }
         }
     }
 }
 
 impl Attribute {
-    /// Returns the change, which helps to predict the next attributes of the row.
+    /// Returns by how much the prediction missed, which helps to predict the next attributes of the row.
     #[inline(always)]
-    fn code<C: Coder>(&mut self, coder: &mut C, cell: &mut Cell, value: f64, near: [f64; 3], learns: bool) -> f64 {
-        let is_first = cell.value.is_nan();
-        if is_first {
-            (cell.value, cell.miss) = (self.latest, self.latest_miss);
+    fn code<C: Coder>(&mut self, coder: &mut C, cell: &Cell, value: f64, near: [f64; 3]) -> f64 {
+        let (mut early, mut usual_miss, mut late_weight) = (cell.value, cell.miss, 0.0);
+        if early.is_nan() {
+            (early, usual_miss) = (self.latest, self.latest_miss);
+        } else if self.format.regress {
+            let change;
+            (change, late_weight) = self.regression.predict_without_last(&cell.features(near));
+            early += change;
         }
-        let last = cell.value;
-        let features = [cell.change, cell.bend, cell.below_mean, near[0], near[1], near[2]];
-        let regressed = last + self.regression.predict(&features);
-        let predicted = if self.format.regress && !is_first { regressed } else { last };
-        let heard = self.code_miss(coder, predicted, cell.miss, value);
-        (self.latest, cell.value) = (heard, heard);
-        if is_first {
+        (self.predicted, self.near) = (early + late_weight * near[2], near);
+        let exact_steps = (value - early) * self.grid.per_step - late_weight * self.grid.per_step * near[2];
+        let steps = self.code_steps(coder, exact_steps, usual_miss, value);
+        let most = self.largest_echo(cell);
+        within(steps * self.grid.step, -most, most)
+    }
+
+    /// Leaves the value heard in `latest`, and returns its distance from the prediction in whole steps.
+    #[inline(always)]
+    fn code_steps<C: Coder>(&mut self, coder: &mut C, exact_steps: f64, usual_miss: f64, value: f64) -> f64 {
+        let grid = &self.grid;
+        let base = nearest(self.predicted * grid.scale);
+        let is_countable = base.abs() < MOST_UNITS;
+        // Large misses send their low bits raw, so that the symbol stays a small number.
+        let octave = (within(usual_miss * grid.per_step * 16.0 + 1.0, 1.0, 1e16).to_bits() >> 52) as u32 - 1023;
+        let (context, low_bits) = ((octave as usize).min(CONTEXTS - 1), octave.saturating_sub(5));
+        let mut steps = nearest(exact_steps - grid.dead_zone.copysign(exact_steps));
+        if C::WRITES && grid.is_exact && base + steps != nearest(value * grid.scale) {
+            steps = settle_tie(value * grid.scale, base);
+        }
+        let (beyond_one, mut symbol) = (rounded(steps.abs()).wrapping_sub(1), 0);
+        if C::WRITES && is_countable && (value * grid.scale).abs() < MOST_UNITS {
+            symbol = (((beyond_one >> low_bits) + 1) as usize).min(FAR);
+        } else if C::WRITES && value != self.predicted {
+            symbol = LITERAL;
+        }
+        let symbol = coder.symbol(&mut self.symbols[context], symbol);
+        let mut high = symbol as i64 - 1;
+        if symbol == LITERAL {
+            self.latest = self.literal.code(coder, value);
+            return 0.0;
+        } else if symbol == FAR {
+            high +=
+                coder.number(&mut self.far, if C::WRITES { (beyond_one >> low_bits) - high } else { 0 } as u64) as i64;
+        } else if !is_countable {
+            self.latest = self.bounded(self.predicted);
             return 0.0;
         }
-        // A wild reading must not echo through the next hundred predictions.
-        let most = within(64.0 * (cell.miss + cell.change.abs() + self.grid.step), 0.0, limits::MAGNITUDE);
+        let raw_bits = select_unpredictable(symbol == 0, 0, low_bits + 1);
+        let low = coder.raw(raw_bits, (beyond_one << 1) as u64 | steps.to_bits() >> 63);
+        if !C::WRITES {
+            let size = (high << low_bits | (low >> 1) as i64).wrapping_add(1);
+            steps = select_unpredictable(symbol == 0, 0, select_unpredictable(low & 1 == 1, size.wrapping_neg(), size))
+                as f64;
+        }
+        self.latest = self.bounded((base + steps * grid.multiple) / grid.scale);
+        steps
+    }
+
+    /// A wild reading must not echo through the next hundred predictions.
+    #[inline(always)]
+    fn largest_echo(&self, cell: &Cell) -> f64 {
+        64.0 * (cell.miss + cell.change.abs() + self.grid.step)
+    }
+
+    #[inline(always)]
+    fn update<C: Coder>(&mut self, cell: &mut Cell, value: f64, learns: bool) {
+        let (heard, last) = (self.latest, cell.value);
+        cell.value = heard;
+        if last.is_nan() {
+            cell.miss = self.latest_miss;
+            return;
+        }
+        let most = within(self.largest_echo(cell), 0.0, limits::MAGNITUDE);
         let change = within(heard - last, -most, most);
         if learns {
+            let features = cell.features(self.near);
+            let regressed = last + self.regression.predict(&features);
             let (step, error) = (self.grid.step, heard - regressed);
             // Samples count by their own precision, so that one wild reading does not spoil the fit.
             let variance = step * step + 4.0 * cell.miss * cell.miss + 0.25 * error * error;
             self.regression.learn(&features, change, 1.0 / variance);
             if C::WRITES {
                 let (stays, regresses) = ((value - last).abs(), (value - regressed).abs());
-                let gain = (stays - regresses) / (stays + regresses + step);
-                self.regression_gain += (if gain.is_nan() { -1.0 } else { gain } - self.regression_gain) / 128.0;
+                let gain = within((stays - regresses) / (stays + regresses + step), -1.0, 1.0);
+                self.regression_gain += (gain - self.regression_gain) / 128.0;
             }
         }
         // The tiny terms keep averages of zeros from fading into slow subnormal numbers.
-        cell.miss += (within((heard - predicted).abs(), 1e-130, most) - cell.miss) * 0.2;
-        self.latest_miss = cell.miss;
-        cell.below_mean = (cell.below_mean - change + 1e-130) * 0.94;
+        cell.miss = 0.8 * cell.miss + 0.2 * within((heard - self.predicted).abs(), 1e-130, most);
+        cell.below_mean = (cell.below_mean + 1e-130 - change) * 0.94;
         (cell.bend, cell.change) = (change - cell.change, change);
-        change
-    }
-
-    #[inline(always)]
-    fn code_miss<C: Coder>(&mut self, coder: &mut C, predicted: f64, usual_miss: f64, value: f64) -> f64 {
-        let grid = self.grid;
-        let base = nearest(predicted * grid.scale);
-        let (mut steps, mut is_negative, mut is_literal) = (0, false, false);
-        if C::WRITES {
-            let miss = nearest(value * grid.scale) - base;
-            is_literal = !(base.abs() < MOST_UNITS && miss.abs() < MOST_UNITS);
-            steps = (miss.abs() / grid.multiple + ROUNDING) as i64 as u64;
-            is_negative = miss < 0.0;
-            if is_literal {
-                steps = u64::from(value != predicted);
-            }
-        }
-        // Large misses send their low bits raw, so that what is modelled stays a small number.
-        let size = ((usual_miss * grid.per_step * 16.0) as i64 as u64).saturating_add(1);
-        let octave = size.ilog2();
-        let (context, raw_bits) =
-            if octave < 6 { (octave, 0) } else { (6 + (octave - 6).min(5), (octave - 5).min(50)) };
-        let context = context as usize;
-        let mut units = base;
-        if coder.decision(&mut self.missed[context], steps != 0) {
-            if coder.decision(&mut self.is_literal, is_literal) {
-                return self.literal.code(coder, value);
-            }
-            let rest = steps.saturating_sub(1);
-            let mut high = coder.unary(&mut self.steps[context], rest >> raw_bits);
-            if high == UNARY_STEPS as u64 {
-                high += coder.number(&mut self.more_steps, (rest >> raw_bits).saturating_sub(high));
-            }
-            let low = coder.raw(raw_bits + 1, rest << 1 | u64::from(is_negative));
-            let size = ((high << raw_bits | low >> 1) as i64 as f64 + 1.0) * grid.multiple;
-            units += f64::from_bits(size.to_bits() ^ low << 63);
-        } else if base.abs() >= MOST_UNITS || !self.format.regress && !grid.is_exact {
-            return self.bounded(predicted);
-        }
-        self.bounded(units / grid.scale)
+        self.latest_miss = cell.miss;
     }
 
     #[inline(always)]
     fn bounded(&self, value: f64) -> f64 {
         within(value, if self.format.signed { -limits::MAGNITUDE } else { 0.0 }, limits::MAGNITUDE)
     }
+}
+
+/// A prediction halfway between two units may be rounded one way and the miss the other.
+#[cold]
+#[inline(never)]
+fn settle_tie(units: f64, base: f64) -> f64 {
+    nearest(units) - base
 }
 
 /// Unlike `clamp`, this also turns the NaN of a damaged wire into a number.

@@ -7,6 +7,7 @@ use super::{
     coder::{Chance, Coder},
     literal::LiteralModel,
     predicted::{Predicted, Tuning},
+    regression::Features,
     text::TextModel,
 };
 use crate::{Error, Result, Row, Schema};
@@ -34,6 +35,13 @@ pub(crate) struct Cell {
     pub(super) miss: f64,
     pub(super) is_missing: bool,
     was_sent: bool,
+}
+
+impl Cell {
+    #[inline(always)]
+    pub(super) fn features(&self, near: [f64; 3]) -> Features {
+        [self.change, self.bend, self.below_mean, near[0], near[1], near[2]]
+    }
 }
 
 const EMPTY: Cell =

@@ -3,9 +3,9 @@
 pub(crate) const FEATURES: usize = 6;
 pub(crate) type Features = [f64; FEATURES];
 
-const SAMPLES_PER_SOLUTION: u32 = 16;
+const SAMPLES_PER_SOLUTION: u32 = 32;
 /// What is left of the sums after each solution.
-const MEMORY: f64 = 0.985;
+const MEMORY: f64 = 0.97;
 /// Keeps the weights small while there is little evidence.
 const RIDGE: f64 = 1.003;
 
@@ -21,9 +21,18 @@ pub(crate) struct Regression {
 impl Regression {
     #[inline(always)]
     pub(crate) fn predict(&self, features: &Features) -> f64 {
-        dot(&self.weights, features)
+        let (others, last_weight) = self.predict_without_last(features);
+        others + last_weight * features[FEATURES - 1]
     }
 
+    /// The last feature is the latest to be known, so a hurried caller gets its weight and adds it itself.
+    #[inline(always)]
+    pub(crate) fn predict_without_last(&self, features: &Features) -> (f64, f64) {
+        let term = |at: usize| self.weights[at] * features[at];
+        (term(0) + term(1) + term(2) + term(3) + term(4), self.weights[FEATURES - 1])
+    }
+
+    #[inline(always)]
     pub(crate) fn learn(&mut self, features: &Features, change: f64, weight: f64) {
         for ((products, target), feature) in self.products.iter_mut().zip(&mut self.targets).zip(features) {
             let weighted = feature * weight;
@@ -39,6 +48,7 @@ impl Regression {
     }
 
     /// Two Gauss-Seidel sweeps from the last solution are enough, as the sums move slowly.
+    #[inline(never)]
     fn solve(&mut self) {
         self.samples = 0;
         for feature in (0..FEATURES).chain(0..FEATURES) {
@@ -56,10 +66,4 @@ impl Regression {
             *self = Self::default();
         }
     }
-}
-
-/// The last feature is the latest to be known, so it is added last.
-#[inline(always)]
-fn dot(a: &Features, b: &Features) -> f64 {
-    (a[0] * b[0] + a[1] * b[1]) + (a[2] * b[2] + a[3] * b[3]) + a[4] * b[4] + a[5] * b[5]
 }
