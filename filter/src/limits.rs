@@ -1,0 +1,14 @@
+//! The sizes past which input is refused.
+
+/// Profiles in one filter.
+pub(crate) const PROFILES: usize = 20_000_000;
+/// Ranges and list values of all profiles together.
+pub(crate) const RANGES: usize = 200_000_000;
+/// Different attributes that one filter's profiles test or declare.
+pub(crate) const ATTRIBUTES: usize = 20_000;
+/// Predicates in one profile.
+pub(crate) const PREDICATES: usize = 1_000;
+/// Values in one list. With one more for each other predicate, their count fits 16 bits.
+pub(crate) const LIST_VALUES: usize = 60_000;
+/// Objects and arrays within each other, in an event.
+pub(crate) const NESTING: usize = 64;

@@ -1,0 +1,111 @@
+//! Matching one event after another.
+
+mod event;
+mod json;
+
+use std::sync::Arc;
+
+use breakeven_engine::Error;
+
+use crate::algorithms::{self, Scratch};
+use crate::filter::Layout;
+use crate::order::History;
+use crate::table::{Slot, Standing, Table};
+use crate::{Filter, Value};
+use event::Event;
+
+/// Matches events on one thread. Made by [`Filter::matcher`].
+#[derive(Debug)]
+pub struct Matcher<'a> {
+    filter: &'a Filter,
+    layout: Arc<Layout>,
+    event: Event<'a>,
+    scratch: Scratch,
+    found: Vec<Slot>,
+    events_until_sample: usize,
+}
+
+impl<'a> Matcher<'a> {
+    pub(crate) fn new(filter: &'a Filter, layout: Arc<Layout>) -> Self {
+        let event = Event::new(&filter.table.attributes);
+        let events_until_sample = fastrand::usize(..History::SAMPLING);
+        Self { filter, layout, event, scratch: Scratch::default(), found: Vec::new(), events_until_sample }
+    }
+
+    /// Matches an event given as its attributes' names and values.
+    ///
+    /// Fails only if a value lies outside its declared domain.
+    pub fn match_event<'v>(
+        &mut self,
+        event: impl IntoIterator<Item = (&'v str, Value<'v>)>,
+    ) -> Result<Matches<'_>, Error> {
+        self.event.clear();
+        for (name, value) in event {
+            if let Some(attribute) = self.event.next_attribute(name) {
+                self.event.set(attribute, value);
+            }
+        }
+        self.find()
+    }
+
+    /// Matches an event given as one JSON object.
+    ///
+    /// A member of a nested object is the attribute `outer.inner`. `null` and arrays count as missing.
+    pub fn match_json(&mut self, json: &str) -> Result<Matches<'_>, Error> {
+        self.event.clear();
+        json::read(json, &mut self.event)?;
+        self.find()
+    }
+
+    fn find(&mut self) -> Result<Matches<'_>, Error> {
+        let Filter { table, declarations, .. } = self.filter;
+        if !declarations.is_empty() {
+            self.event.hold_to(declarations)?;
+        }
+        let keys = self.event.keys();
+        self.found.clear();
+        for segment in &self.layout.segments {
+            segment.find(table, keys, &mut self.scratch, &mut self.found);
+        }
+        algorithms::scan(table, self.layout.end()..table.end(), keys, &mut self.found);
+        if table.has_exceptions() {
+            self.found.retain(|&slot| match table.standing(slot) {
+                Standing::Matches => true,
+                Standing::NeedsExactTests => table.exact_tests(slot).iter().all(|test| self.event.passes(test)),
+                Standing::NeverMatches | Standing::Removed => false,
+            });
+        }
+        // Random gaps, since every n-th event would see only one phase of a periodic stream.
+        self.events_until_sample = self.events_until_sample.checked_sub(1).unwrap_or_else(|| {
+            if let Some(layout) = self.filter.observe(keys) {
+                self.layout = layout;
+            }
+            fastrand::usize(..2 * History::SAMPLING - 1)
+        });
+        Ok(Matches { table, slots: &self.found })
+    }
+}
+
+/// The profiles that one event matches, in the order in which they were added.
+#[derive(Clone, Copy, Debug)]
+pub struct Matches<'a> {
+    table: &'a Table,
+    slots: &'a [Slot],
+}
+
+impl<'a> Matches<'a> {
+    /// The profiles' names.
+    pub fn names(self) -> impl ExactSizeIterator<Item = &'a str> {
+        self.slots.iter().map(move |&slot| self.table.name(slot))
+    }
+
+    /// How many profiles match.
+    pub fn len(self) -> usize {
+        self.slots.len()
+    }
+
+    /// Whether no profile matches.
+    pub fn is_empty(self) -> bool {
+        self.slots.is_empty()
+    }
+}

@@ -1,0 +1,50 @@
+//! The values of events, and the 64-bit keys by which the algorithms compare them.
+
+pub(crate) mod key;
+mod number;
+
+pub use number::Number;
+
+/// The value of one attribute of an event.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Value<'a> {
+    /// No value. Every predicate on the attribute fails.
+    Missing,
+    /// An integer or a decimal.
+    Number(Number),
+    /// A text, or a value of an enumeration.
+    Text(&'a str),
+    /// A cell of a format without types, such as CSV: a text, and also a number if it reads as one.
+    Untyped(&'a str),
+}
+
+impl From<Number> for Value<'_> {
+    fn from(number: Number) -> Self {
+        Self::Number(number)
+    }
+}
+
+impl From<i64> for Value<'_> {
+    fn from(integer: i64) -> Self {
+        Self::Number(integer.into())
+    }
+}
+
+impl From<f64> for Value<'_> {
+    /// The shortest decimal that reads as this float, so `0.1` equals 0.1. NaN and infinity are missing.
+    fn from(float: f64) -> Self {
+        Number::from_float(float).map_or(Self::Missing, Self::Number)
+    }
+}
+
+impl From<bool> for Value<'_> {
+    fn from(truth: bool) -> Self {
+        Self::Text(if truth { "true" } else { "false" })
+    }
+}
+
+impl<'a> From<&'a str> for Value<'a> {
+    fn from(text: &'a str) -> Self {
+        Self::Text(text)
+    }
+}

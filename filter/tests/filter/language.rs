@@ -1,0 +1,96 @@
+//! What predicates mean, and how faults are reported.
+
+use breakeven_filter::{Filter, Value};
+
+use crate::{holds, matches, names, refusal};
+
+#[test]
+fn a_missing_attribute_fails_every_predicate() {
+    for predicate in ["a != 1", "a < 1", "a not in (1, 2)", "a != 'x'", "a <= 'x'"] {
+        for event in ["{}", r#"{"a": null}"#, r#"{"a": [0]}"#, r#"{"b": 0}"#] {
+            assert!(!holds(predicate, event), "{predicate} on {event}");
+        }
+    }
+}
+
+#[test]
+fn tests_of_one_attribute_combine() {
+    assert!(holds("a > 1 and a <= 2 and a != 1.5", r#"{"a": 2}"#));
+    assert!(!holds("a > 1 and a <= 2 and a != 1.5", r#"{"a": 1.50}"#));
+    for contradiction in ["a = 1 and a = 2", "a < 1 and a > 1", "a between 2 and 1", "a = 1 and a != 1"] {
+        assert!(!holds(contradiction, r#"{"a": 1}"#));
+    }
+}
+
+#[test]
+fn other_spellings_mean_the_same() {
+    let event = r#"{"a": 5, "wind speed": 3, "name": "it's", "ok": true, "größe": -0.5}"#;
+    for predicates in [
+        "a==5 AND a<>6 && a In [5,7] and a NOT IN (4)",
+        "`wind speed` BETWEEN 3 AND 3e0",
+        r#""wind speed" = +3.0"#,
+        r#"name = 'it''s' and name = "it's""#,
+        "ok = TRUE and ok != false and größe>-.6",
+    ] {
+        assert!(holds(predicates, event), "{predicates}");
+    }
+}
+
+#[test]
+fn an_untyped_cell_is_both_a_text_and_a_number() {
+    let filter =
+        Filter::parse("profiles: {text: a = '007', number: a = 7, other: a = '7'}", Default::default()).unwrap();
+    assert!(filter.matcher().match_event([("a", Value::Untyped("007"))]).unwrap().names().eq(["text", "number"]));
+    assert_eq!(names(&filter, r#"{"a": "7"}"#), ["other"]);
+    assert_eq!(names(&filter, r#"{"a": 7}"#), ["number"]);
+}
+
+#[test]
+fn faults_name_the_line_the_profile_and_the_character() {
+    for (predicates, message) in [
+        ("a = north", "expected a number, or a text in quotes such as 'north', but found `north` (at character 5)"),
+        ("a = 1 or a = 2", "profiles have no `or`: use `in (…)`, or one profile for each case (at character 7)"),
+        ("a between 1", "expected `and` and the upper end, but the profile ends (at character 12)"),
+        ("a = 'x", "this quote is never closed (at character 5)"),
+        ("a in (1, 'x')", "`a` is compared with both numbers and texts; use one kind (at character 3)"),
+        ("a = 1,5", "expected `and`, but found `,5` (at character 6)"),
+        ("5 < a", "expected the name of an attribute, but found `5` (at character 1)"),
+    ] {
+        assert_eq!(
+            refusal(&format!("profiles:\n  P1: a = 1\n  P2: {predicates}")),
+            format!("line 3: profiles.P2: {message}")
+        );
+    }
+    assert!(refusal("profiles: {P: {type: x, wher: a = 1}}").contains("did you mean `where`?"));
+    assert!(refusal("profiles: {P: {}}").contains("needs `type`, `where` or both"));
+    assert!(refusal("profiles: {P: a < 1e200}").contains("1e126"));
+    assert!(refusal("version: 2\nprofiles: {}").contains("version 2"));
+    assert!(refusal(r#"{"profiles": {"P": "a = 1", "P": "a = 2"}}"#).contains("two profiles named `P`"));
+}
+
+#[test]
+fn a_number_may_name_a_profile() {
+    assert_eq!(matches("profiles:\n  7: a = 1\n  no: a = 1", r#"{"a": 1}"#), ["7", "no"]);
+}
+
+#[test]
+fn a_refused_profile_leaves_the_one_that_it_would_replace() {
+    let mut filter = Filter::default();
+    filter.add("P", &"a = 1".into()).unwrap();
+    filter.add("P", &"a =".into()).unwrap_err();
+    assert_eq!(names(&filter, r#"{"a": 1}"#), ["P"]);
+}
+
+#[test]
+fn no_mangled_profile_panics() {
+    let pieces =
+        ["a", "é", " ", "'", "\"", "`", "(", ")", ",", "1", "e", "-", ".", "=", "<", " and ", " in ", " between "];
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut filter = Filter::default();
+    let mut accepted = 0;
+    for _ in 0..100_000 {
+        let text: String = (0..random.usize(..8)).map(|_| random.choice(pieces).unwrap()).collect();
+        accepted += usize::from(filter.add("P", &text.into()).is_ok());
+    }
+    assert!(accepted > 10);
+}
