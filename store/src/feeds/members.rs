@@ -61,11 +61,11 @@ pub(crate) async fn announce(
     flipped.extend(difference.ids.iter().chain(causes.keys()).cloned());
     let sql = "SELECT f.name, f.with_references, x.resource, x.selected, x.is_new FROM (
                    SELECT m.feed, m.resource, m.selected, 0 AS is_new FROM LIST($1)
-                   CROSS JOIN members m ON [m.resource = list.value]
+                   CROSS JOIN members m ON [m.resource || '' = list.value]
                  UNION
                    SELECT r.feed, m.resource, 1, 1 FROM LIST($1)
                    CROSS JOIN matches m ON [m.resource = list.value]
-                   CROSS JOIN feed_rules r ON [r.rule = m.rule]
+                   CROSS JOIN feed_rules r ON [r.rule + 0 = m.rule]
                ) AS x CROSS JOIN feeds f ON [f.name = x.feed]";
     let mut transitions: BTreeMap<String, Transition> = BTreeMap::new();
     for mut row in database.run(sql, values![Value::list(flipped)]).await? {
@@ -116,7 +116,7 @@ pub(super) async fn all_members(database: &mut Connection, feed: &str) -> Result
 }
 
 async fn whole_transition(database: &mut Connection, feed: &str, with_references: bool) -> Result<Transition> {
-    let sql = "SELECT m.resource FROM feed_rules r CROSS JOIN matches m ON [m.rule = r.rule] WHERE r.feed = $1";
+    let sql = "SELECT m.resource FROM feed_rules r CROSS JOIN matches m ON [m.rule + 0 = r.rule] WHERE r.feed = $1";
     let mut has: Members = database.texts(sql, values![feed]).await?.into_iter().map(|id| (id, true)).collect();
     if with_references {
         // No feed has the empty name, so nothing stops the walk.

@@ -26,7 +26,7 @@ type Candidates = BTreeMap<i64, BTreeMap<usize, BTreeSet<String>>>;
 pub(crate) async fn run(database: &mut Connection, touched: BTreeSet<String>) -> Result<BTreeSet<String>> {
     let affected = Value::list(with_ancestors(database, touched).await?);
     let mut candidates = trigger::fire(database, affected.clone()).await?;
-    let witnessed = "SELECT m.rule, m.resource FROM LIST($1) CROSS JOIN matches m ON [m.witness = list.value]";
+    let witnessed = "SELECT m.rule, m.resource FROM LIST($1) CROSS JOIN matches m ON [m.witness || '' = list.value]";
     for mut row in database.run(witnessed, values![affected]).await? {
         candidates.entry(row.integer()).or_default().entry(0).or_default().insert(row.text());
     }
@@ -64,7 +64,7 @@ async fn with_ancestors(database: &mut Connection, mut touched: BTreeSet<String>
     let sql = "WITH RECURSIVE back(resource, path) AS (
                    SELECT a.subject, p.parent FROM LIST($1)
                    CROSS JOIN atoms a ON [a.key = list.value AND a.is_link = 1]
-                   CROSS JOIN paths p ON [p.name = a.name AND p.predicate IN ('', a.predicate)]
+                   CROSS JOIN paths p ON [p.name || '' = a.name AND p.predicate IN ('', a.predicate)]
                    WHERE (SELECT 1 FROM paths child WHERE child.parent = p.id LIMIT 1) = 1
                  UNION
                    SELECT a.subject, p.parent FROM back

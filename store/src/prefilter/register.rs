@@ -49,9 +49,9 @@ pub(crate) async fn register(database: &mut Connection, conjunction: &Conjunctio
 /// Removes a dependent rule if no feed holds it. Its paths stay: they are as few as the schema's properties.
 pub(crate) async fn release(database: &mut Connection, rule: i64) -> Result<()> {
     let unused =
-        "DELETE FROM rules WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM feed_rules WHERE rule = $1) RETURNING id";
+        "DELETE FROM rules WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM feed_rules WHERE rule + 0 = $1) RETURNING id";
     if database.row(unused, values![rule]).await?.is_some() {
-        database.run("DELETE FROM matches WHERE rule = $1", values![rule]).await?;
+        database.run("DELETE FROM matches WHERE rule + 0 = $1", values![rule]).await?;
         for mut row in
             database.run("DELETE FROM triggers WHERE rule = $1 RETURNING trigger_group", values![rule]).await?
         {

@@ -1,3 +1,6 @@
+-- An index on `x + 0` or `x || ''` serves the look-ups that are written so, and no other index can. PostgreSQL
+-- would otherwise scan a whole index that has `x` as a later column, if it made its plan while the table was small.
+
 -- One row. Every writer locks it first, so writes commit in the order of their revisions.
 CREATE TABLE store_state (
     revision BIGINT NOT NULL,
@@ -42,7 +45,7 @@ CREATE TABLE paths (
     predicate TEXT NOT NULL
 ) WITHOUT ROWID;
 CREATE INDEX paths_by_parent ON paths (parent, name);
-CREATE INDEX paths_by_name ON paths (name);
+CREATE INDEX paths_by_name ON paths ((name || ''));
 
 -- Triggering rules, filed by an equality that they share and by the path and operator of a second test.
 CREATE TABLE trigger_groups (
@@ -79,8 +82,8 @@ CREATE TABLE matches (
     witness TEXT NOT NULL,
     PRIMARY KEY (resource, rule, witness)
 ) WITHOUT ROWID;
-CREATE INDEX matches_by_rule ON matches (rule, resource);
-CREATE INDEX matches_by_witness ON matches (witness);
+CREATE INDEX matches_by_rule ON matches ((rule + 0));
+CREATE INDEX matches_by_witness ON matches ((witness || ''));
 
 -- Subscriptions and watches, as `subscriptions/NAME` and `watches/NAME`. Changes in (floor, head] are kept.
 -- The row of a deleted feed stays, without a definition, so that its cursors never fit a later namesake.
@@ -104,7 +107,7 @@ CREATE TABLE feed_rules (
     rule BIGINT NOT NULL,
     PRIMARY KEY (feed, rule)
 ) WITHOUT ROWID;
-CREATE INDEX feed_rules_by_rule ON feed_rules (rule);
+CREATE INDEX feed_rules_by_rule ON feed_rules ((rule + 0));
 
 -- The stored documents, as `COLLECTION/NAME`, that a watch reads.
 CREATE TABLE feed_documents (
@@ -121,7 +124,7 @@ CREATE TABLE members (
     selected BIGINT NOT NULL,
     PRIMARY KEY (feed, resource)
 ) WITHOUT ROWID;
-CREATE INDEX members_by_resource ON members (resource, feed);
+CREATE INDEX members_by_resource ON members ((resource || ''));
 
 CREATE TABLE changes (
     feed TEXT NOT NULL,
