@@ -1,0 +1,89 @@
+//! CSV. Every column is read as text: a type guessed from the first rows fails on a later one, and loses digits.
+
+use std::io::Cursor;
+use std::sync::Arc;
+
+use polars::prelude::{CsvReadOptions, DataType, Field, PolarsResult, Schema, SerReader, Series};
+
+use super::layout::Layout;
+use super::records::{Quoting, Record};
+use super::{Receiver, check_size};
+use crate::{Error, Format, Result, Table};
+
+pub(super) fn read(text: &str, file: &str, rows: usize, receive: Receiver<'_>) -> Result<()> {
+    let mut layout = Layout::find(text, file)?;
+    let mut block = Vec::new();
+    loop {
+        block.clear();
+        let mut lines = Vec::new();
+        while lines.len() < rows {
+            let Some(record) = layout.body.next() else { break };
+            if append(record, &layout, &mut block).map_err(|cause| Error::new(file, cause).at_line(record.line))? {
+                lines.push(record.line as u32);
+                check_size(file, layout.names.len(), lines.len())?;
+            }
+        }
+        let columns = split(&block, &layout).map_err(|cause| Error::new(file, format!("this is not CSV: {cause}")))?;
+        if columns.iter().any(|column| column.len() != lines.len()) {
+            return Err(Error::new(file, "this is not CSV: its quotation marks do not pair up"));
+        }
+        let table = Table {
+            file: file.to_owned(),
+            format: Some(Format::Csv),
+            columns: columns.into_iter().map(Into::into).collect(),
+            lines,
+            decimal_mark: layout.decimal_mark,
+        };
+        let left = layout.body.rest.len();
+        if !receive(table, 1.0 - left as f64 / text.len() as f64) || left == 0 {
+            return Ok(());
+        }
+    }
+}
+
+/// Adds the record to the block as strict CSV of the header's width, unless it is no row of data.
+fn append(record: Record<'_>, layout: &Layout<'_>, block: &mut Vec<u8>) -> std::result::Result<bool, String> {
+    let (separator, columns) = (layout.separator, layout.names.len());
+    if record.quoting == Quoting::Unclosed {
+        return Err("a quotation mark opens here and never closes".to_owned());
+    }
+    let width = record.width(separator);
+    let is_comment = record.text.starts_with('#') && width < columns;
+    // Files that were joined end to end repeat their header.
+    let is_header = columns > 1 && record.text.trim_start_matches('\u{feff}') == layout.header.text;
+    if is_comment || is_header || record.is_blank(separator) {
+        return Ok(false);
+    }
+    if width == columns && record.quoting != Quoting::Loose && !record.text.starts_with('\u{feff}') {
+        block.extend_from_slice(record.text.as_bytes());
+    } else {
+        let mut fields = record.fields(separator);
+        if fields.len() > columns {
+            let mark = char::from(separator).escape_default();
+            return Err(format!(
+                "this row has {} fields and the header {columns}; put a value that holds `{mark}` in quotation marks",
+                fields.len()
+            ));
+        }
+        fields.resize(columns, String::new());
+        let quoted: Vec<String> = fields.iter().map(|field| format!("\"{}\"", field.replace('"', "\"\""))).collect();
+        block.extend_from_slice(quoted.join(&char::from(separator).to_string()).as_bytes());
+    }
+    block.push(b'\n');
+    Ok(true)
+}
+
+fn split(block: &[u8], layout: &Layout<'_>) -> PolarsResult<Vec<Series>> {
+    let names = layout.names.iter();
+    if block.is_empty() {
+        return Ok(names.map(|name| Series::new_empty(name.into(), &DataType::String)).collect());
+    }
+    let schema: Schema = names.map(|name| Field::new(name.into(), DataType::String)).collect();
+    let frame = CsvReadOptions::default()
+        .with_has_header(false)
+        .with_schema(Some(Arc::new(schema)))
+        .map_parse_options(|options| options.with_separator(layout.separator))
+        .into_reader_with_file_handle(Cursor::new(block))
+        .finish()?;
+    Ok(frame.into_columns().into_iter().map(|column| column.take_materialized_series()).collect())
+}

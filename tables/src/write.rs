@@ -1,0 +1,50 @@
+use std::borrow::Cow;
+use std::io::Write;
+
+use polars::prelude::{
+    CsvWriter, DataFrame, DataType, IntoColumn, JsonFormat, JsonWriter, NewChunkedArray, ParquetWriter, SerWriter,
+    StringChunked,
+};
+
+use crate::cells::{needs_guard, unguard};
+use crate::{Column, Error, Format, Result, Table};
+
+impl Table {
+    /// Writes the table. In CSV, text that a spreadsheet would run as a formula gets an apostrophe before it, which
+    /// the reader takes off again.
+    pub fn write(&self, format: Format, output: &mut dyn Write) -> Result<()> {
+        let failed = |cause| Error::new("", format!("the table could not be written: {cause}"));
+        let columns = self.columns().map(|column| outgoing(column, format)).collect::<Result<_>>()?;
+        let mut frame = DataFrame::new(self.rows(), columns).map_err(failed)?;
+        frame.align_chunks();
+        match format {
+            Format::Csv => CsvWriter::new(output).finish(&mut frame),
+            Format::Parquet => ParquetWriter::new(output).finish(&mut frame).map(drop),
+            Format::JsonLines => JsonWriter::new(output).with_json_format(JsonFormat::JsonLines).finish(&mut frame),
+        }
+        .map_err(failed)
+    }
+
+    /// As [`Table::write`], into memory.
+    pub fn to_bytes(&self, format: Format) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.write(format, &mut bytes)?;
+        Ok(bytes)
+    }
+}
+
+fn outgoing(column: Column<'_>, format: Format) -> Result<polars::prelude::Column> {
+    let spell = |text| guard(text, format);
+    let name = spell(column.name()).as_ref().into();
+    if *column.stored.series.dtype() != DataType::String {
+        return Ok(column.stored.series.clone().with_name(name).into_column());
+    }
+    let from_csv = column.table.format == Some(Format::Csv);
+    let cells = column.strings()?.downcast_iter().flat_map(|chunk| chunk.iter());
+    let texts = cells.map(|cell| cell.map(|text| spell(if from_csv { unguard(text) } else { text })));
+    Ok(StringChunked::from_iter_options(name, texts).into_column())
+}
+
+fn guard(text: &str, format: Format) -> Cow<'_, str> {
+    if format == Format::Csv && needs_guard(text) { format!("'{text}").into() } else { text.into() }
+}
