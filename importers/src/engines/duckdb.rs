@@ -160,6 +160,9 @@ impl Tree<'_> {
         if is_write(&operator.name) {
             // Its one output row is the count of what it wrote.
             operator.output = Volume { rows: Some(0.0), width: None };
+        } else if operator.name == "UNION" {
+            // Version 2.0 may report 0. It is always a UNION ALL, so its inputs tell.
+            operator.output.rows = None;
         } else if children.is_empty() && operator.inputs.is_empty() {
             self.describe_scan(&mut operator, node, &info)?;
         }
