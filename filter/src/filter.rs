@@ -10,8 +10,8 @@ use rustc_hash::FxBuildHasher;
 
 use crate::algorithms::{Segment, tree_too_large};
 use crate::order::{Evidence, History, Ranking};
-use crate::profiles::{Declarations, TYPE_ATTRIBUTE};
-use crate::table::{Slot, Table};
+use crate::profiles::{Declarations, Domain, TYPE_ATTRIBUTE};
+use crate::table::{Reading, Slot, Table};
 use crate::values::key::Key;
 use crate::{Algorithm, Matcher, Options, Order, Profile, ProfileSet, Selectivity};
 
@@ -36,6 +36,17 @@ pub struct Filter {
     removed_since_compaction: usize,
     layout: Mutex<Arc<Layout>>,
     history: Mutex<History>,
+}
+
+/// An attribute that a filter reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct UsedAttribute<'a> {
+    /// Its name.
+    pub name: &'a str,
+    /// Whether it is compared with a number, or declared as one.
+    pub as_number: bool,
+    /// Whether it is compared with a text.
+    pub as_text: bool,
 }
 
 /// The segments, which cover the slots from 0 without a gap, and the order that they were built for.
@@ -138,8 +149,14 @@ impl Filter {
     }
 
     /// The attributes that profiles test or that are declared. Events' other attributes are ignored.
-    pub fn attributes(&self) -> impl Iterator<Item = &str> {
-        self.table.attributes.uses.keys().map(|name| &**name)
+    pub fn attributes(&self) -> impl Iterator<Item = UsedAttribute<'_>> {
+        self.table.attributes.uses.iter().map(|(name, usage)| {
+            let mut domains = self.declarations.scopes().filter_map(|scope| scope.get(&**name));
+            let is_declared_number = domains.any(|domain| matches!(domain, Domain::Numbers { .. }));
+            let reads = |reading| usage.dimension(reading).is_some();
+            let as_text = reads(Reading::Identity) || reads(Reading::Alphabetic);
+            UsedAttribute { name, as_number: is_declared_number || reads(Reading::Number), as_text }
+        })
     }
 
     /// The algorithm that matches most of the profiles. Never [`Algorithm::Auto`].

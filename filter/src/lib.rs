@@ -33,7 +33,7 @@ mod sample;
 mod table;
 mod values;
 
-pub use filter::Filter;
+pub use filter::{Filter, UsedAttribute};
 pub use matching::{Matcher, Matches};
 pub use measure::{Design, Measurement, Shape, Workload, measure};
 pub use options::{Algorithm, Intersection, Options, Order};

@@ -10,5 +10,7 @@ pub(crate) const ATTRIBUTES: usize = 20_000;
 pub(crate) const PREDICATES: usize = 1_000;
 /// Values in one list. With one more for each other predicate, their count fits 16 bits.
 pub(crate) const LIST_VALUES: usize = 60_000;
-/// Objects and arrays within each other, in an event.
+/// The names of the objects around a member of an event, together.
+pub(crate) const PATH_BYTES: usize = 4096;
+/// Objects within each other, in an event.
 pub(crate) const NESTING: usize = 64;

@@ -47,12 +47,14 @@ impl Segment {
         let members = table.matchable(slots.clone());
         let tree = |budget| Tree::build(table, &members, ranking, budget).map(|tree| Structure::Tree(tree.into()));
         let index = || Structure::Index(Index::build(table, &members, ranking, options.intersection));
+        // The index finds single values by hashing, which beats the tree's search.
+        let has_ranges = || members.iter().flat_map(|&slot| table.ranges(slot)).any(|range| range.low != range.high);
         let structure = match options.algorithm {
             Algorithm::Scan => Structure::Scan,
             Algorithm::Tree => tree(options.memory_budget).ok_or_else(|| tree_too_large(options.memory_budget))?,
             Algorithm::Index => index(),
             Algorithm::Auto if members.len() <= MOST_SCANNED => Structure::Scan,
-            Algorithm::Auto if table.attributes.dimensions.len() <= MOST_SMALL_TREE_DIMENSIONS => {
+            Algorithm::Auto if table.attributes.dimensions.len() <= MOST_SMALL_TREE_DIMENSIONS && has_ranges() => {
                 let ranges: usize = members.iter().map(|&slot| table.ranges(slot).len()).sum();
                 tree((ranges * SMALL_TREE_BYTES_PER_RANGE).min(options.memory_budget)).unwrap_or_else(index)
             }

@@ -7,23 +7,11 @@ use crate::table::{Attributes, ExactTest, Reading, Use};
 use crate::values::key::{self, Key};
 use crate::{Number, Value};
 
-/// Events rarely have more attributes; later ones are looked up each time.
-const MOST_REMEMBERED: usize = 1024;
-
 /// One of the filter's attributes.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Known {
-    index: usize,
+    index: u16,
     usage: Use,
-}
-
-/// What stood at one position of the last event. Events of a stream mostly name the same attributes in turn.
-#[derive(Debug, Default)]
-struct Remembered {
-    name: String,
-    /// Whether the name stands in JSON as it is, with no escape.
-    is_plain: bool,
-    attribute: Option<Known>,
 }
 
 /// A value that is needed beside its keys.
@@ -47,23 +35,20 @@ pub(super) struct Event<'a> {
     /// By attribute, and which of them this event has set.
     kept: Vec<Kept>,
     kept_now: Vec<Known>,
-    remembered: Vec<Remembered>,
-    position: usize,
 }
 
 impl<'a> Event<'a> {
     pub(super) fn new(attributes: &'a Attributes) -> Self {
         let keys = vec![key::MISSING; attributes.dimensions.len()];
         let kept = vec![Kept::default(); attributes.uses.len()];
-        Self { attributes, keys, kept, kept_now: Vec::new(), remembered: Vec::new(), position: 0 }
+        Self { attributes, keys, kept, kept_now: Vec::new() }
     }
 
     #[inline]
     pub(super) fn clear(&mut self) {
         self.keys.fill(key::MISSING);
-        self.position = 0;
         while let Some(attribute) = self.kept_now.pop() {
-            let kept = &mut self.kept[attribute.index];
+            let kept = &mut self.kept[usize::from(attribute.index)];
             (kept.number, kept.is_text) = (None, false);
         }
     }
@@ -72,36 +57,9 @@ impl<'a> Event<'a> {
         &self.keys
     }
 
-    /// The event's next attribute, unless the filter has no use for it.
-    #[inline]
-    pub(super) fn next_attribute(&mut self, name: &str) -> Option<Known> {
-        self.position += 1;
-        match self.remembered.get(self.position - 1) {
-            Some(last) if last.name.len() == name.len() && starts_with(name.as_bytes(), &last.name) => last.attribute,
-            _ => self.look_up(name),
-        }
-    }
-
-    /// If `json` starts with the expected name and a closing quote, their length and the next attribute.
-    #[inline(always)]
-    pub(super) fn next_expected_attribute(&mut self, json: &[u8]) -> Option<(usize, Option<Known>)> {
-        let last = self.remembered.get(self.position)?;
-        let is_there = last.is_plain && json.get(last.name.len()) == Some(&b'"') && starts_with(json, &last.name);
-        self.position += usize::from(is_there);
-        is_there.then_some((last.name.len() + 1, last.attribute))
-    }
-
-    fn look_up(&mut self, name: &str) -> Option<Known> {
-        let attribute = self.attributes.uses.get_full(name).map(|(index, _, &usage)| Known { index, usage });
-        if self.remembered.len() < self.position.min(MOST_REMEMBERED) {
-            self.remembered.push(Remembered::default());
-        }
-        if let Some(last) = self.remembered.get_mut(self.position - 1) {
-            name.clone_into(&mut last.name);
-            last.is_plain = !name.bytes().any(super::json::ends_plain_text);
-            last.attribute = attribute;
-        }
-        attribute
+    /// The attribute of that name, unless the filter has no use for it.
+    pub(super) fn attribute(&self, name: &str) -> Option<Known> {
+        self.attributes.uses.get_full(name).map(|(index, _, &usage)| Known { index: index as u16, usage })
     }
 
     /// Of two values for one attribute, the later counts.
@@ -112,7 +70,7 @@ impl<'a> Event<'a> {
             Value::Missing => (None, None),
             Value::Number(number) => (Some(number), None),
             Value::Text(text) => (None, Some(text)),
-            Value::Untyped(text) => (Number::parse(text.trim()), Some(text)),
+            Value::Both(number, text) => (Some(number), Some(text)),
         };
         if let Some(dimension) = usage.dimension(Reading::Number) {
             self.keys[dimension] = number.map_or(key::MISSING, Number::key);
@@ -129,7 +87,7 @@ impl<'a> Event<'a> {
     }
 
     fn keep(&mut self, attribute: Known, number: Option<Number>, text: Option<&str>) {
-        let kept = &mut self.kept[attribute.index];
+        let kept = &mut self.kept[usize::from(attribute.index)];
         (kept.number, kept.is_text) = (number, text.is_some());
         text.unwrap_or_default().clone_into(&mut kept.text);
         self.kept_now.push(attribute);
@@ -146,6 +104,7 @@ impl<'a> Event<'a> {
         let event_type = uses.get_index_of(TYPE_ATTRIBUTE).and_then(|index| self.kept[index].text());
         let scope = event_type.and_then(|name| declarations.types.get(name));
         for &Known { index, usage } in &self.kept_now {
+            let index = usize::from(index);
             let name = uses.get_index(index).map_or("", |(name, _)| name);
             let domain = scope.and_then(|scope| scope.get(name)).or_else(|| declarations.common.get(name));
             let kept = &mut self.kept[index];
@@ -166,13 +125,4 @@ impl<'a> Event<'a> {
         }
         Ok(())
     }
-}
-
-/// Names are short, so a loop beats the call of `memcmp`.
-#[inline(always)]
-fn starts_with(bytes: &[u8], name: &str) -> bool {
-    if name.len() > 8 {
-        return bytes.starts_with(name.as_bytes());
-    }
-    bytes.len() >= name.len() && name.bytes().zip(bytes).all(|(ours, &theirs)| ours == theirs)
 }

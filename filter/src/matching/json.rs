@@ -8,12 +8,32 @@ use std::borrow::Cow;
 use breakeven_engine::Error;
 use serde::de::IgnoredAny;
 
-use super::event::Event;
+use super::MOST_REMEMBERED;
+use super::event::{Event, Known};
+use crate::values::Text;
 use crate::{Number, Value, limits};
 
-pub(super) fn read(json: &str, event: &mut Event) -> Result<(), Error> {
-    let mut reader = Reader { json, at: 0 };
-    let is_read = reader.take(b'{') && reader.members(event, "", 1).is_some() && reader.peek().is_none();
+/// The members of the last event, in the order of its text.
+#[derive(Debug, Default)]
+pub(super) struct Shape {
+    members: Vec<Member>,
+    /// The names of the objects around the member being read, each followed by a dot.
+    path: String,
+}
+
+#[derive(Debug, Default)]
+struct Member {
+    /// All from the brace or the value before it to its own value, such as `, "name": `. Never empty.
+    lead: Text,
+    path: String,
+    name: String,
+    attribute: Option<Known>,
+}
+
+pub(super) fn read(json: &str, shape: &mut Shape, event: &mut Event) -> Result<(), Error> {
+    shape.path.clear();
+    let mut reader = Reader { json, at: 0, position: 0 };
+    let is_read = reader.peek() == Some(b'{') && reader.object(shape, event, 1).is_some() && reader.peek().is_none();
     if is_read { Ok(()) } else { Err(explain(json, reader.at)) }
 }
 
@@ -27,73 +47,121 @@ fn explain(json: &str, reached: usize) -> Error {
         Ok(_) if json.as_bytes().get(reached) == Some(&b'"') => {
             format!("the text at byte {reached} is not valid Unicode")
         }
-        Ok(_) => format!("an event may nest objects and arrays {} deep", limits::NESTING),
+        Ok(_) => format!(
+            "an event may nest objects {} deep, under names of {} bytes in all",
+            limits::NESTING,
+            limits::PATH_BYTES
+        ),
     })
 }
 
 /// Whether a string cannot simply go on past this byte.
-pub(super) fn ends_plain_text(byte: u8) -> bool {
+fn ends_plain_text(byte: u8) -> bool {
     byte == b'"' || byte == b'\\' || byte < b' '
 }
 
+#[derive(Clone, Copy)]
 struct Reader<'a> {
     json: &'a str,
     at: usize,
+    /// How many members were read.
+    position: usize,
 }
 
 impl<'a> Reader<'a> {
-    /// Reads the rest of an object whose brace was taken. `path` is empty, or ends in a dot.
-    fn members(&mut self, event: &mut Event, path: &str, depth: usize) -> Option<()> {
-        if self.take(b'}') {
-            return Some(());
-        }
+    /// Reads the object whose brace is next.
+    fn object(&mut self, shape: &mut Shape, event: &mut Event, depth: usize) -> Option<()> {
+        // A copy stays in registers.
+        let mut reader = *self;
+        let outcome = reader.members(shape, event, depth);
+        *self = reader;
+        outcome
+    }
+
+    #[inline(always)]
+    fn members(&mut self, shape: &mut Shape, event: &mut Event, depth: usize) -> Option<()> {
+        let mut opener = b'{';
         loop {
-            if self.peek()? != b'"' {
-                return None;
-            }
-            let name_at = self.at;
-            let expected = if path.is_empty() { event.next_expected_attribute(&self.rest()[1..]) } else { None };
-            let attribute = match expected {
-                Some((length, attribute)) => {
-                    self.at += 1 + length;
-                    attribute
-                }
-                None if path.is_empty() => event.next_attribute(&self.string()?),
-                None => event.next_attribute(&[path, &self.string()?].concat()),
+            let position = self.position.min(MOST_REMEMBERED);
+            let expected = shape.members.get(position).filter(|member| {
+                let lead = self.rest().get(..member.lead.as_str().len());
+                lead.is_some_and(|lead| lead.first() == Some(&opener) && member.lead.is(lead))
+                    && member.path.len() == shape.path.len()
+                    && (depth == 1 || member.path == shape.path)
+            });
+            let attribute = if let Some(member) = expected {
+                self.at += member.lead.as_str().len();
+                member.attribute
+            } else if opener == b',' && self.take(b'}') {
+                return Some(());
+            } else {
+                let mut reader = *self;
+                let member = reader.member(opener, shape, event);
+                *self = reader;
+                let Some(attribute) = member? else { return Some(()) };
+                attribute
             };
-            self.take(b':').then_some(())?;
-            let text;
-            let value = match self.peek()? {
-                b'-' | b'0'..=b'9' => Value::Number(self.number()?),
-                b'"' => {
-                    text = self.string()?;
-                    Value::Text(&text)
+            (self.position, opener) = (self.position + 1, b',');
+            match (self.peek()?, attribute) {
+                (b'-' | b'0'..=b'9', None) => self.at += Number::prefix_length(self.rest())?,
+                (b'-' | b'0'..=b'9', Some(attribute)) => event.set(attribute, Value::Number(self.number()?)),
+                (b'"', None) => _ = self.string()?,
+                (b'"', Some(attribute)) => event.set(attribute, Value::Text(&self.string()?)),
+                _ => {
+                    let mut reader = *self;
+                    let value = reader.other(shape, event, depth);
+                    *self = reader;
+                    let value = value?;
+                    if let Some(attribute) = attribute {
+                        event.set(attribute, value);
+                    }
                 }
-                b'{' if depth < limits::NESTING => {
-                    let name = Reader { json: self.json, at: name_at }.string()?;
-                    self.at += 1;
-                    self.members(event, &[path, &name, "."].concat(), depth + 1)?;
-                    Value::Missing
-                }
-                _ => self.other(depth)?,
-            };
-            if let Some(attribute) = attribute {
-                event.set(attribute, value);
-            }
-            if !self.take(b',') {
-                return self.take(b'}').then_some(());
             }
         }
     }
 
-    /// Reads a word, or passes over an array.
-    fn other(&mut self, depth: usize) -> Option<Value<'static>> {
+    /// Reads and remembers the lead of a member that was not expected. The inner `None` is an empty object.
+    fn member(&mut self, opener: u8, shape: &mut Shape, event: &Event) -> Option<Option<Option<Known>>> {
+        self.peek()?;
+        let start = self.at;
+        self.take(opener).then_some(())?;
+        if opener == b'{' && self.take(b'}') {
+            return Some(None);
+        }
+        (self.peek()? == b'"').then_some(())?;
+        let name = self.string()?;
+        self.take(b':').then_some(())?;
+        self.peek()?;
+        let position = self.position.min(MOST_REMEMBERED);
+        if position == shape.members.len() {
+            shape.members.push(Member::default());
+        }
+        let member = &mut shape.members[position];
+        member.lead.set(&self.json[start..self.at]);
+        member.path.clone_from(&shape.path);
+        member.name.clone_from(&shape.path);
+        member.name.push_str(&name);
+        member.attribute = event.attribute(&member.name);
+        Some(Some(member.attribute))
+    }
+
+    /// Reads an object or a word, or passes over an array.
+    fn other(&mut self, shape: &mut Shape, event: &mut Event, depth: usize) -> Option<Value<'static>> {
+        if self.peek()? == b'{' && depth < limits::NESTING {
+            let outer = shape.path.len();
+            shape.path.push_str(&shape.members[(self.position - 1).min(MOST_REMEMBERED)].name[outer..]);
+            shape.path.push('.');
+            (shape.path.len() <= limits::PATH_BYTES).then_some(())?;
+            self.object(shape, event, depth + 1)?;
+            shape.path.truncate(outer);
+            return Some(Value::Missing);
+        }
         let words = [("true", true.into()), ("false", false.into()), ("null", Value::Missing)];
         if let Some((word, value)) = words.into_iter().find(|(word, _)| self.rest().starts_with(word.as_bytes())) {
             self.at += word.len();
             return Some(value);
         }
-        (self.peek()? == b'[' && depth < limits::NESTING).then_some(())?;
+        (self.peek()? == b'[').then_some(())?;
         let mut values = serde_json::Deserializer::from_str(&self.json[self.at..]).into_iter::<IgnoredAny>();
         values.next()?.ok()?;
         self.at += values.byte_offset();
@@ -112,18 +180,12 @@ impl<'a> Reader<'a> {
         let start = self.at + 1;
         let end = start + plain_length(&self.json.as_bytes()[start..])?;
         if self.json.as_bytes()[end] != b'"' {
-            return self.escaped_string().map(Cow::Owned);
+            let (text, length) = escaped_string(&self.json[self.at..])?;
+            self.at += length;
+            return Some(text.into());
         }
         self.at = end + 1;
         Some(self.json[start..end].into())
-    }
-
-    #[cold]
-    fn escaped_string(&mut self) -> Option<String> {
-        let mut values = serde_json::Deserializer::from_str(&self.json[self.at..]).into_iter();
-        let text = values.next()?.ok()?;
-        self.at += values.byte_offset();
-        Some(text)
     }
 
     #[inline(always)]
@@ -149,6 +211,12 @@ impl<'a> Reader<'a> {
         self.at += usize::from(is_next);
         is_next
     }
+}
+
+#[cold]
+fn escaped_string(json: &str) -> Option<(String, usize)> {
+    let mut values = serde_json::Deserializer::from_str(json).into_iter();
+    Some((values.next()?.ok()?, values.byte_offset()))
 }
 
 /// The position of the first byte for which [`ends_plain_text`] holds, found eight bytes at a time.

@@ -11,8 +11,12 @@ use crate::algorithms::{self, Scratch};
 use crate::filter::Layout;
 use crate::order::History;
 use crate::table::{Slot, Standing, Table};
+use crate::values::Text;
 use crate::{Filter, Value};
-use event::Event;
+use event::{Event, Known};
+
+/// Events of a stream mostly name the same attributes in turn, so this many of the last event's are remembered.
+const MOST_REMEMBERED: usize = 1024;
 
 /// Matches events on one thread. Made by [`Filter::matcher`].
 #[derive(Debug)]
@@ -20,6 +24,8 @@ pub struct Matcher<'a> {
     filter: &'a Filter,
     layout: Arc<Layout>,
     event: Event<'a>,
+    names: Vec<(Text, Option<Known>)>,
+    shape: json::Shape,
     scratch: Scratch,
     found: Vec<Slot>,
     events_until_sample: usize,
@@ -29,7 +35,8 @@ impl<'a> Matcher<'a> {
     pub(crate) fn new(filter: &'a Filter, layout: Arc<Layout>) -> Self {
         let event = Event::new(&filter.table.attributes);
         let events_until_sample = fastrand::usize(..History::SAMPLING);
-        Self { filter, layout, event, scratch: Scratch::default(), found: Vec::new(), events_until_sample }
+        let (names, shape, scratch, found) = Default::default();
+        Self { filter, layout, event, names, shape, scratch, found, events_until_sample }
     }
 
     /// Matches an event given as its attributes' names and values.
@@ -40,12 +47,27 @@ impl<'a> Matcher<'a> {
         event: impl IntoIterator<Item = (&'v str, Value<'v>)>,
     ) -> Result<Matches<'_>, Error> {
         self.event.clear();
-        for (name, value) in event {
-            if let Some(attribute) = self.event.next_attribute(name) {
+        for (position, (name, value)) in event.into_iter().enumerate() {
+            let attribute = match self.names.get(position) {
+                Some((last, attribute)) if last.is(name.as_bytes()) => *attribute,
+                _ => self.remember(position, name),
+            };
+            if let Some(attribute) = attribute {
                 self.event.set(attribute, value);
             }
         }
         self.find()
+    }
+
+    fn remember(&mut self, position: usize, name: &str) -> Option<Known> {
+        let attribute = self.event.attribute(name);
+        if let Some(last) = self.names.get_mut(position) {
+            last.0.set(name);
+            last.1 = attribute;
+        } else if position < MOST_REMEMBERED {
+            self.names.push((Text::new(name), attribute));
+        }
+        attribute
     }
 
     /// Matches an event given as one JSON object.
@@ -53,7 +75,7 @@ impl<'a> Matcher<'a> {
     /// A member of a nested object is the attribute `outer.inner`. `null` and arrays count as missing.
     pub fn match_json(&mut self, json: &str) -> Result<Matches<'_>, Error> {
         self.event.clear();
-        json::read(json, &mut self.event)?;
+        json::read(json, &mut self.shape, &mut self.event)?;
         self.find()
     }
 
@@ -67,7 +89,9 @@ impl<'a> Matcher<'a> {
         for segment in &self.layout.segments {
             segment.find(table, keys, &mut self.scratch, &mut self.found);
         }
-        algorithms::scan(table, self.layout.end()..table.end(), keys, &mut self.found);
+        if self.layout.end() < table.end() {
+            algorithms::scan(table, self.layout.end()..table.end(), keys, &mut self.found);
+        }
         if table.has_exceptions() {
             self.found.retain(|&slot| match table.standing(slot) {
                 Standing::Matches => true,

@@ -20,6 +20,9 @@ const OPERATORS: [(&str, Comparison); 8] = [
     (">", Comparison::Greater),
 ];
 
+/// `true` and `false` stand for each way that spreadsheets and programs write them, in rising order.
+const TRUTHS: [[&str; 3]; 2] = [["TRUE", "True", "true"], ["FALSE", "False", "false"]];
+
 pub(crate) fn parse(text: &str) -> Result<Vec<Predicate<'_>>, Error> {
     let mut parser = Parser { text, rest: text.trim_start() };
     let mut predicates = Vec::with_capacity(12);
@@ -50,23 +53,27 @@ impl<'a> Parser<'a> {
     fn predicate(&mut self) -> Result<Predicate<'a>, Error> {
         let attribute = self.attribute()?;
         let start = self.rest;
-        let (comparison, literals) =
-            if let Some(&(_, comparison)) = OPERATORS.iter().find(|(sign, _)| self.symbol(sign)) {
-                (comparison, smallvec![self.literal()?])
-            } else if self.keyword("between") {
-                let low = self.literal()?;
-                if !self.keyword("and") {
-                    return Err(self.expected("`and` and the upper end"));
-                }
-                (Comparison::Between, smallvec![low, self.literal()?])
-            } else if self.keyword("in") {
-                (Comparison::In, self.list()?)
-            } else if self.keyword("not") && self.keyword("in") {
-                (Comparison::NotIn, self.list()?)
-            } else {
-                self.rest = start;
-                return Err(self.expected("one of <, <=, >, >=, =, !=, in, not in and between"));
-            };
+        let (comparison, literals) = if let Some(&(_, comparison)) =
+            OPERATORS.iter().find(|(sign, _)| self.symbol(sign))
+        {
+            match TRUTHS.into_iter().find(|spellings| !comparison.is_ordering() && self.keyword(spellings[0])) {
+                Some(spellings) => (comparison, spellings.map(|text| Literal::Text(text.into())).into_iter().collect()),
+                None => (comparison, smallvec![self.literal()?]),
+            }
+        } else if self.keyword("between") {
+            let low = self.literal()?;
+            if !self.keyword("and") {
+                return Err(self.expected("`and` and the upper end"));
+            }
+            (Comparison::Between, smallvec![low, self.literal()?])
+        } else if self.keyword("in") {
+            (Comparison::In, self.list()?)
+        } else if self.keyword("not") && self.keyword("in") {
+            (Comparison::NotIn, self.list()?)
+        } else {
+            self.rest = start;
+            return Err(self.expected("one of <, <=, >, >=, =, !=, in, not in and between"));
+        };
         if literals.iter().any(|literal| literal.is_number() != literals[0].is_number()) {
             self.rest = start;
             return Err(self.error(&format!("`{attribute}` is compared with both numbers and texts; use one kind")));
@@ -118,10 +125,7 @@ impl<'a> Parser<'a> {
             self.advance(length);
             return Ok(Literal::Number(number));
         }
-        match ["true", "false"].into_iter().find(|truth| self.keyword(truth)) {
-            Some(truth) => Ok(Literal::Text(truth.into())),
-            None => Err(self.expected("a number, or a text in quotes such as 'north'")),
-        }
+        Err(self.expected("a number, or a text in quotes such as 'north'"))
     }
 
     /// Reads up to the closing quote. A doubled quote stands for itself, as in SQL.
@@ -146,7 +150,9 @@ impl<'a> Parser<'a> {
     }
 
     fn keyword(&mut self, keyword: &str) -> bool {
-        let found = self.word().eq_ignore_ascii_case(keyword);
+        let is_keyword =
+            |(word, after): (&str, &str)| word.eq_ignore_ascii_case(keyword) && !after.starts_with(is_in_word);
+        let found = self.rest.split_at_checked(keyword.len()).is_some_and(is_keyword);
         if found {
             self.advance(keyword.len());
         }

@@ -1,11 +1,13 @@
 //! The attributes that a filter reads, and the dimensions along which it tests them.
 
 use breakeven_engine::Error;
+use hashbrown::HashTable;
 use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::KeyRange;
 use crate::limits;
+use crate::values::Text;
 use crate::values::key::{self, Key};
 
 /// One reading of one attribute. An event has one key in each dimension.
@@ -43,7 +45,7 @@ pub(crate) struct Attributes {
     pub uses: IndexMap<Box<str>, Use, FxBuildHasher>,
     /// For each dimension, the attribute's index in `uses` and its reading.
     pub dimensions: Vec<(usize, Reading)>,
-    identities: FxHashMap<Box<str>, Key>,
+    identities: HashTable<(Text, Key)>,
     last_identity: Key,
 }
 
@@ -67,17 +69,22 @@ impl Attributes {
     }
 
     pub(super) fn register_text(&mut self, text: &str) -> Key {
-        self.identities.get(text).copied().unwrap_or_else(|| {
-            self.last_identity += IDENTITY_STEP;
-            self.identities.insert(text.into(), self.last_identity);
-            self.last_identity
-        })
+        let known = self.identity(text);
+        if known != key::LOWEST {
+            return known;
+        }
+        self.last_identity += IDENTITY_STEP;
+        let entry = (Text::new(text), self.last_identity);
+        self.identities.insert_unique(Text::hash(text), entry, |(text, _)| Text::hash(text.as_str()));
+        self.last_identity
     }
 
     /// All texts that no profile names share one key.
     #[inline]
     pub(crate) fn identity(&self, text: &str) -> Key {
-        self.identities.get(text).copied().unwrap_or(key::LOWEST)
+        self.identities
+            .find(Text::hash(text), |(known, _)| known.is(text.as_bytes()))
+            .map_or(key::LOWEST, |entry| entry.1)
     }
 
     pub(crate) fn name(&self, dimension: Dimension) -> &str {
@@ -89,11 +96,11 @@ impl Attributes {
             ranges.iter().filter(|range| self.dimensions[usize::from(range.dimension)].1 == Reading::Identity);
         let ends = of_texts.flat_map(|range| [range.low, range.high]);
         let named: FxHashSet<Key> = ends.map(|end| (end + 1) / IDENTITY_STEP * IDENTITY_STEP).collect();
-        self.identities.retain(|_, identity| named.contains(identity));
+        self.identities.retain(|(_, identity)| named.contains(identity));
     }
 
     pub(super) fn memory_bytes(&self) -> usize {
-        let texts: usize = self.identities.keys().map(|text| text.len()).sum();
-        texts + self.identities.capacity() * size_of::<(Box<str>, Key)>()
+        let texts: usize = self.identities.iter().map(|(text, _)| text.as_str().len()).sum();
+        texts + self.identities.allocation_size()
     }
 }

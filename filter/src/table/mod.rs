@@ -130,6 +130,20 @@ impl Table {
         conditions(self.ranges(slot)).all(|condition| condition.includes(keys[condition.dimension()]))
     }
 
+    /// Starts to load these profiles' ranges all at once. Testing them in turn would wait for each.
+    #[inline]
+    pub(crate) fn prefetch(&self, slots: impl Iterator<Item = Slot>) {
+        let ends =
+            |ranges: &[KeyRange]| ranges.first().zip(ranges.last()).map_or(0, |(first, last)| first.low ^ last.high);
+        std::hint::black_box(slots.fold(0, |sum, slot| sum ^ ends(self.ranges(slot))));
+    }
+
+    /// As [`Table::passes`] with no early exit, which is faster where the outcome is hard to predict.
+    #[inline]
+    pub(crate) fn all_include(ranges: &[KeyRange], keys: &[Key]) -> bool {
+        conditions(ranges).fold(true, |all, condition| all & condition.includes(keys[condition.dimension()]))
+    }
+
     pub(crate) fn memory_bytes(&self) -> usize {
         let exact_tests: usize = self.exact_tests.values().flatten().map(ExactTest::memory_bytes).sum();
         size_of_val(&*self.ranges)

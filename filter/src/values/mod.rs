@@ -2,8 +2,10 @@
 
 pub(crate) mod key;
 mod number;
+mod text;
 
 pub use number::Number;
+pub(crate) use text::Text;
 
 /// The value of one attribute of an event.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -14,8 +16,8 @@ pub enum Value<'a> {
     Number(Number),
     /// A text, or a value of an enumeration.
     Text(&'a str),
-    /// A cell of a format without types, such as CSV: a text, and also a number if it reads as one.
-    Untyped(&'a str),
+    /// A cell of a format without types, such as CSV: a text that also reads as a number.
+    Both(Number, &'a str),
 }
 
 impl From<Number> for Value<'_> {

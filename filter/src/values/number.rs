@@ -79,6 +79,15 @@ impl Number {
         Some((number, length))
     }
 
+    /// How many bytes the number at the start of `bytes` takes. A short integer is not converted for that.
+    #[inline(always)]
+    pub(crate) fn prefix_length(bytes: &[u8]) -> Option<usize> {
+        match leading_digits(bytes, 0).map(|(_, count)| count as usize) {
+            Some(count @ 1..8) if !matches!(bytes[count], b'.' | b'e' | b'E') => Some(count),
+            _ => Self::parse_prefix(bytes).map(|(_, length)| length),
+        }
+    }
+
     /// `digits` × 10^`scale`.
     #[inline(always)]
     fn from_short(negative: bool, digits: u64, scale: i64) -> Self {
@@ -192,9 +201,30 @@ fn split(key: Key) -> (u64, i64) {
     ((magnitude & ((1 << EXPONENT_SHIFT) - 1)) >> 1, (magnitude >> EXPONENT_SHIFT) as i64 - EXPONENT_BIAS)
 }
 
+/// The eight bytes from `at`, less `'0'` each, and how many of them are digits before any other.
+/// A loop over the bytes would mispredict its end for most numbers.
+#[inline(always)]
+fn leading_digits(bytes: &[u8], at: usize) -> Option<(u64, u32)> {
+    const EACH_BYTE: u64 = u64::MAX / 255;
+    let values = u64::from_le_bytes(*bytes.get(at..)?.first_chunk()?) ^ (EACH_BYTE * u64::from(b'0'));
+    let others = (values | values.wrapping_add(EACH_BYTE * (0x80 - 10))) & (EACH_BYTE << 7);
+    Some((values, others.trailing_zeros() / 8))
+}
+
 /// Wraps past 19 digits; the caller counts them.
 #[inline(always)]
 fn append_digits(mut digits: u64, bytes: &[u8], mut at: usize) -> (u64, usize) {
+    if let Some((values, count)) = leading_digits(bytes, at) {
+        let mut sum = values.unbounded_shl(64 - 8 * count);
+        sum = (sum * 10 + (sum >> 8)) & 0x00ff_00ff_00ff_00ff;
+        sum = (sum * 100 + (sum >> 16)) & 0x0000_ffff_0000_ffff;
+        sum = (sum.wrapping_mul(10_000) + (sum >> 32)) & 0xffff_ffff;
+        digits = digits.wrapping_mul(POWERS_OF_TEN[count as usize]).wrapping_add(sum);
+        at += count as usize;
+        if count < 8 {
+            return (digits, at);
+        }
+    }
     while let Some(digit) = bytes.get(at).map(|byte| byte.wrapping_sub(b'0')).filter(|&digit| digit < 10) {
         digits = digits.wrapping_mul(10).wrapping_add(u64::from(digit));
         at += 1;

@@ -31,7 +31,7 @@ fn faults_are_named() {
 fn mutated_events_read_as_with_serde_json() {
     let profiles = r#"profiles: {A: a > 5, B: ab = 'xy', C: b = true, D: abcdefghij < 'y', E: '`a"` = 1', F: b.a = 2}"#;
     let filter = Filter::parse(profiles, Default::default()).unwrap();
-    let original = r#"{"a":12.5,"ab":"xy","a\"":1, "b":true,"abcdefghij":"x is a long text","c":[null]}"#;
+    let original = r#"{"a":12.5,"ab":"xy","a\"":1, "b":true,"abcdefghij":"x is a long text","n":15e1,"o":{"p":{},"a":0},"c":[null]}"#;
     assert_eq!(names(&filter, original), ["A", "B", "C", "D", "E"]);
     let (mut matcher, mut random) = (filter.matcher(), fastrand::Rng::with_seed(4));
     for _ in 0..50_000 {

@@ -37,10 +37,20 @@ fn other_spellings_mean_the_same() {
 }
 
 #[test]
+fn truth_is_taken_as_programs_write_it() {
+    for value in ["true", r#""true""#, r#""True""#, r#""TRUE""#] {
+        let event = format!(r#"{{"a": {value}}}"#);
+        assert!(holds("a = true and a != false", &event) && !holds("a != true", &event));
+    }
+}
+
+#[test]
 fn an_untyped_cell_is_both_a_text_and_a_number() {
     let filter =
         Filter::parse("profiles: {text: a = '007', number: a = 7, other: a = '7'}", Default::default()).unwrap();
-    assert!(filter.matcher().match_event([("a", Value::Untyped("007"))]).unwrap().names().eq(["text", "number"]));
+    assert!(
+        filter.matcher().match_event([("a", Value::Both(7_i64.into(), "007"))]).unwrap().names().eq(["text", "number"])
+    );
     assert_eq!(names(&filter, r#"{"a": "7"}"#), ["other"]);
     assert_eq!(names(&filter, r#"{"a": 7}"#), ["number"]);
 }

@@ -5,6 +5,7 @@
 
 mod bit_lists;
 mod gap_list;
+mod intersection;
 mod partition;
 
 use std::ops::Range;
@@ -17,12 +18,15 @@ use crate::order::Ranking;
 use crate::table::{Slot, Table};
 use crate::values::key::{self, Key};
 use bit_lists::BitLists;
+use intersection::Search;
 
 /// A set of profiles that an event has reached.
 #[derive(Clone, Copy, Debug)]
 enum Part {
     /// One profile, still to be tested.
     One(Slot),
+    /// One profile that matches.
+    Certain(Slot),
     /// Where a list starts in `gap_lists`.
     GapList(u32),
     BitLists(u32),
@@ -69,7 +73,7 @@ pub(super) struct Index {
 pub(crate) struct Scratch {
     reached: Vec<Part>,
     candidates: Vec<Slot>,
-    rows: bit_lists::Rows,
+    buffers: intersection::Buffers,
     marks: Vec<u64>,
 }
 
@@ -85,42 +89,48 @@ impl Index {
     }
 
     pub(super) fn find(&self, table: &Table, keys: &[Key], scratch: &mut Scratch, found: &mut Vec<Slot>) {
-        let Scratch { reached, candidates, rows, marks } = scratch;
+        let Scratch { reached, candidates, buffers, marks } = scratch;
         let (parts, start) = (&*self.parts, found.len());
         reached.clear();
         candidates.clear();
-        reached.push(self.root);
         // Breadth first, so that the processor can wait for several look-ups at once.
-        let mut visited = 0;
-        while let Some(&part) = reached.get(visited) {
-            visited += 1;
+        let (mut next, mut visited, mut sources) = (Some(self.root), 0, 0);
+        while let Some(part) = next {
+            sources += usize::from(!matches!(part, Part::Split { .. }));
             match part {
+                Part::Certain(slot) => found.push(slot),
                 Part::One(slot) => candidates.push(slot),
                 Part::GapList(at) => gap_list::read(&parts.gap_lists[at as usize..], found, candidates),
                 Part::BitLists(at) => {
                     let (lists, order) = (&parts.bit_lists[at as usize], &self.orders[at as usize]);
-                    lists.find(table, keys, order, self.intersection, rows, found);
+                    Search { lists, order, intersection: self.intersection, table, keys, buffers, found }.run();
                 }
                 Part::Split { first, count } => {
                     for (branch, at) in parts.branches[first as usize..][..count as usize].iter().zip(first..) {
                         let key =
                             |dimension: u16| Some(keys[usize::from(dimension)]).filter(|&key| key != key::MISSING);
-                        let next = match *branch {
+                        let part = match *branch {
                             Branch::ByValue { dimension } => {
                                 key(dimension).and_then(|key| parts.by_value.get(&(at, key)).copied())
                             }
                             Branch::IfPresent { dimension, part } => key(dimension).map(|_| part),
                             Branch::Always(part) => Some(part),
                         };
-                        if let Some(next) = next {
-                            reached.push(next);
+                        if let Some(part) = part {
+                            reached.push(part);
                         }
                     }
                 }
             }
+            (next, visited) = (reached.get(visited).copied(), visited + 1);
         }
-        found.extend(candidates.iter().filter(|&&slot| table.passes(slot, keys)));
-        self.sort(&mut found[start..], marks);
+        if !candidates.is_empty() {
+            table.prefetch(candidates.iter().copied());
+            found.extend(candidates.iter().filter(|&&slot| table.passes(slot, keys)));
+        }
+        if sources > 1 || !candidates.is_empty() {
+            self.sort(&mut found[start..], marks);
+        }
     }
 
     /// Many slots sort faster by marking them in a bit list than by comparing them.
@@ -138,7 +148,7 @@ impl Index {
         }
         let mut sorted = 0;
         for (at, &word) in marks.iter().enumerate().filter(|(_, word)| **word != 0) {
-            for bit in bit_lists::ones(word) {
+            for bit in intersection::ones(word) {
                 found[sorted] = self.slots.start + (at * 64 + bit) as Slot;
                 sorted += 1;
             }

@@ -166,10 +166,10 @@ impl<'a> Builder<'a> {
     }
 
     fn leaf(&mut self, members: &[Member]) -> Part {
-        if let [only] = members {
-            return Part::One(only.slot);
-        }
         let is_certain = |member: Member| self.open_conditions(member).next().is_none();
+        if let &[only] = members {
+            return if is_certain(only) { Part::Certain(only.slot) } else { Part::One(only.slot) };
+        }
         let listed: Vec<(Slot, bool)> = members.iter().map(|&member| (member.slot, is_certain(member))).collect();
         if listed.iter().filter(|(_, is_certain)| !is_certain).count() <= MOST_LISTED {
             let start = self.parts.gap_lists.len() as u32;
