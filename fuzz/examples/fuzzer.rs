@@ -1,0 +1,15 @@
+//! Hands libFuzzer's inputs to the target that `FUZZ_TARGET` names. `run.sh` builds and starts it.
+#![no_main]
+
+use std::sync::LazyLock;
+
+use breakeven_fuzz::{TARGETS, Target};
+
+static TARGET: LazyLock<Target> = LazyLock::new(|| {
+    let wanted = std::env::var("FUZZ_TARGET").unwrap_or_default();
+    TARGETS.iter().find(|(name, _)| *name == wanted).expect("FUZZ_TARGET must name a target").1
+});
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    TARGET(input);
+});
