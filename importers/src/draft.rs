@@ -109,14 +109,23 @@ pub(crate) fn write(run: &Run, options: &Options, engine: Engine) -> Result<Stri
     draft.table_sizes.sort_by(|a, b| b.0.total_cmp(&a.0));
     let parameters = draft.table_sizes.into_iter().map(|(_, line)| line).chain(draft.shares).chain(draft.other_sizes);
     let text = format!(
-        "# A draft from one run. The defaults are what was measured; the ranges are guesses.\n\
+        "# The defaults are what one run measured; the ranges are guesses.\n\
          # `systems` ties each source and sink to where its data lives: add any other system that can reach it.\n\
          name: {}\nparameters:\n{}operators:\n{lines}",
         quoted(run.process.as_deref().unwrap_or("draft")),
         parameters.collect::<String>(),
     );
     breakeven_engine::Process::parse(&text)?;
-    Ok(text)
+    Ok(first_line(&text) + &text)
+}
+
+/// Whether a process file is still as it was drafted, so that replacing it loses nobody's work.
+pub fn is_unedited_draft(text: &str) -> bool {
+    text.split_once('\n').is_some_and(|(_, rest)| text.starts_with(&first_line(rest)))
+}
+
+fn first_line(rest: &str) -> String {
+    format!("# Draft {:08x}, from `breakeven import`.\n", xxhash_rust::xxh3::xxh3_64(rest.as_bytes()) >> 32)
 }
 
 /// The operators of the process, each with its inputs.

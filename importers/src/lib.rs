@@ -13,6 +13,7 @@ mod native;
 mod notes;
 mod source;
 
+pub use draft::is_unedited_draft;
 pub use engines::{Engine, detect};
 pub use import::{Import, Options, import};
 pub use log_row::LogRow;
