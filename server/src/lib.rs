@@ -1,1 +1,11 @@
-//! A what-if optimizer for data pipelines.
+//! A what-if optimizer for data pipelines: the command line and the REST API, over one set of operations.
+#![allow(dead_code, unfulfilled_lint_expectations)]
+
+mod api;
+mod cli;
+mod context;
+mod error;
+mod jobs;
+mod operations;
+
+pub use cli::main;

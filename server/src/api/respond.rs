@@ -1,0 +1,49 @@
+//! Responses that several routes give.
+
+use actix_web::http::{StatusCode, header};
+use actix_web::{HttpRequest, HttpResponse, HttpResponseBuilder, ResponseError};
+use breakeven_store::{Document, Write, Written};
+
+use super::extract::header_text;
+use crate::error::{Code, Error};
+
+pub const PROBLEM: &str = "application/problem+json";
+
+impl ResponseError for Error {
+    fn status_code(&self) -> StatusCode {
+        StatusCode::from_u16(self.code.describe().0).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR)
+    }
+
+    fn error_response(&self) -> HttpResponse {
+        let mut response = HttpResponse::build(self.status_code());
+        match self.code {
+            Code::Busy | Code::StoreUnavailable => response.insert_header((header::RETRY_AFTER, "1")),
+            Code::Unauthorized => response.insert_header((header::WWW_AUTHENTICATE, "Bearer")),
+            _ => &mut response,
+        };
+        response.content_type(PROBLEM).json(self.problem())
+    }
+}
+
+/// Holds a write to the request's `If-Match` and `If-None-Match: *`.
+pub fn conditional(request: &HttpRequest, write: Write) -> Write {
+    // A tag that is not text matches nothing; it must not count as no condition.
+    let write = write.if_match(request.headers().get(header::IF_MATCH).map(|tags| tags.to_str().unwrap_or_default()));
+    if header_text(request, header::IF_NONE_MATCH) == Some("*") { write.if_absent() } else { write }
+}
+
+/// 201 or 200, with the new `ETag`.
+pub fn written(written: &Written) -> HttpResponseBuilder {
+    let mut response = if written.created { HttpResponse::Created() } else { HttpResponse::Ok() };
+    response.insert_header((header::ETAG, written.etag.as_str()));
+    response
+}
+
+/// A document with its `ETag`, or 304 if the client has it already.
+pub fn document(request: &HttpRequest, document: Document) -> HttpResponse {
+    let known = header_text(request, header::IF_NONE_MATCH).is_some_and(|tags| tags.contains(&document.etag));
+    let mut response = if known { HttpResponse::NotModified() } else { HttpResponse::Ok() };
+    response.insert_header((header::ETAG, document.etag)).insert_header((header::CACHE_CONTROL, "no-cache"));
+    response.insert_header((header::VARY, "Accept"));
+    if known { response.finish() } else { response.content_type(document.content_type).body(document.body) }
+}

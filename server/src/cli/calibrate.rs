@@ -1,0 +1,130 @@
+//! `breakeven calibrate`.
+
+use std::path::{Path, PathBuf};
+
+use breakeven_engine::{Cancel, Model, document};
+use breakeven_tables::{Kind, Table};
+use indicatif::ProgressBar;
+use serde_json::{Map, Value};
+
+use super::files;
+use super::print::{Printer, number, percent, table};
+use crate::error::{Error, Result};
+use crate::operations::calibrate::{
+    Calibrated, Calibration, CalibrationRequest, FilterCalibration, GeneratedShape, ShedCalibration, calibrate,
+};
+
+/// Time the built-in filter and shed operators on this machine, and fit their model entries
+#[derive(clap::Args)]
+pub struct Calibrate {
+    /// The model to write, as YAML or JSON
+    #[arg(short, long, value_name = "MODEL")]
+    output: PathBuf,
+    /// A model with what is already known; its other entries stay
+    #[arg(long, value_name = "FILE")]
+    systems: Option<PathBuf>,
+    /// A system that gets the entries; may be repeated [default: local]
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    system: Vec<String>,
+    /// Time just this operator
+    #[arg(long, value_enum, value_name = "OPERATOR")]
+    only: Option<Calibrated>,
+    /// Your own profiles, in place of generated ones
+    #[arg(long, value_name = "FILE", requires = "events", help_heading = "Filter")]
+    profiles: Option<PathBuf>,
+    /// Your own events, as CSV, Parquet or JSON Lines
+    #[arg(long, value_name = "FILE", requires = "profiles", help_heading = "Filter")]
+    events: Option<PathBuf>,
+    /// What generated profiles look like
+    #[arg(long, value_enum, default_value_t, conflicts_with = "profiles", help_heading = "Filter")]
+    shape: GeneratedShape,
+    /// The largest set that is timed [default: 30000, or all of your own]
+    #[arg(long, value_name = "N", help_heading = "Filter")]
+    max_profiles: Option<usize>,
+    /// Your own stream, in place of generated readings
+    #[arg(long, value_name = "FILE", help_heading = "Shed")]
+    stream: Option<PathBuf>,
+    /// Its attributes, separated by commas [default: all that hold numbers]
+    #[arg(long, value_name = "A,B", requires = "stream", help_heading = "Shed")]
+    attributes: Option<String>,
+    /// The column that tells its streams apart
+    #[arg(long, value_name = "COLUMN", requires = "stream", help_heading = "Shed")]
+    stream_column: Option<String>,
+}
+
+impl Calibrate {
+    pub fn run(self, printer: Printer) -> Result<()> {
+        let profiles = |path: &Path| {
+            let parsed = document::parse(&files::read_text(path)?);
+            parsed.map_err(|error| Error::from(error).in_file(path.display().to_string()))
+        };
+        let named = |path: &Path| files::read(path).map(|bytes| (path.display().to_string(), bytes));
+        let request = CalibrationRequest {
+            model: self.systems.as_deref().map(files::load::<Model>).transpose()?.map(|model| model.file().clone()),
+            systems: self.system,
+            only: self.only,
+            filter: FilterCalibration {
+                profiles: self.profiles.as_deref().map(profiles).transpose()?,
+                events: self.events.as_deref().map(read_events).transpose()?.unwrap_or_default(),
+                shape: self.shape,
+                max_profiles: self.max_profiles,
+            },
+            shed: ShedCalibration {
+                file: self.stream.as_deref().map(named).transpose()?,
+                stream: None,
+                attributes: self.attributes,
+                stream_column: self.stream_column,
+            },
+        };
+        let calibration = files::write_with(&self.output, |file| {
+            let spinner = ProgressBar::new_spinner().with_finish(indicatif::ProgressFinish::AndClear);
+            let calibration =
+                calibrate(request, &Cancel::default(), &|what| spinner.set_message(format!("timing {what}")))?;
+            let is_json = self.output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
+            let text = match is_json {
+                true => serde_json::to_string_pretty(&calibration.model).map_err(Error::internal)?,
+                false => document::to_yaml(&calibration.model)?,
+            };
+            file.write_all(text.as_bytes()).map_err(|cause| files::write_failed(&self.output, cause))?;
+            Ok(calibration)
+        })?;
+        if self.output == Path::new("-") {
+            Ok(())
+        } else {
+            printer.print(&calibration, || describe(&calibration, &self.output))
+        }
+    }
+}
+
+/// The first events of a file, as JSON objects.
+fn read_events(path: &Path) -> Result<Vec<Map<String, Value>>> {
+    let (bytes, mut first) = (files::read(path)?, Table::new());
+    Table::in_batches(&bytes, &path.display().to_string(), FilterCalibration::MOST_EVENTS, &mut |table, _| {
+        first = table;
+        false
+    })?;
+    let mut events = vec![Map::new(); first.rows()];
+    for column in first.columns() {
+        let values: Vec<Option<Value>> = match column.kind() {
+            Kind::Integer => column.integers()?.into_iter().map(|cell| cell.map(Value::from)).collect(),
+            Kind::Number => column.numbers()?.into_iter().map(|cell| cell.map(Value::from)).collect(),
+            Kind::Text | Kind::Timestamp => column.texts()?.into_iter().map(|cell| cell.map(Value::from)).collect(),
+        };
+        for (event, value) in events.iter_mut().zip(values) {
+            event.extend(value.map(|value| (column.name().to_owned(), value)));
+        }
+    }
+    Ok(events)
+}
+
+fn describe(calibration: &Calibration, output: &Path) -> String {
+    let rows = calibration.entries.iter().map(|(key, entry)| {
+        let error_at =
+            |share: f64| entry.error.iter().find(|pair| pair[0] == share).map_or(String::new(), |pair| number(pair[1]));
+        let profiles = entry.measured.get("profiles").map_or(String::new(), |range| number(range[1]));
+        let (runs, spread) = (entry.runs.unwrap_or(0).to_string(), percent(entry.spread.unwrap_or(0.0)));
+        vec![key.clone(), runs, spread, profiles, error_at(0.03), error_at(0.1), error_at(0.3)]
+    });
+    let header = ["entry", "runs", "spread", "most profiles", "error at 3%", "at 10%", "at 30%"];
+    format!("{}\nWrote {}.", table(&header, rows), output.display())
+}

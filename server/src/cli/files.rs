@@ -1,0 +1,72 @@
+//! Reads input files, and writes output files whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Read, Write};
+use std::path::Path;
+
+use super::print::stdout_failed;
+use crate::error::{Error, Result};
+use crate::operations::documents::{Loaded, Stored, text_of};
+
+/// The path that stands for standard input or output.
+const STANDARD_STREAM: &str = "-";
+
+/// A file's content, or standard input for `-`.
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let outcome = if path == STANDARD_STREAM {
+        io::stdin().read_to_end(&mut bytes)
+    } else {
+        File::open(path).and_then(|mut file| file.read_to_end(&mut bytes))
+    };
+    outcome.map(|_| bytes).map_err(|cause| Error::io(path, format!("cannot read it: {cause}")))
+}
+
+pub fn read_text(path: &Path) -> Result<String> {
+    text_of(&read(path)?).map_err(|error| error.in_file(path.display().to_string()))
+}
+
+/// A process or model file.
+pub fn load<T: Stored>(path: &Path) -> Result<Loaded<T>> {
+    Loaded::parse(&read(path)?, Some(path.display().to_string()))
+}
+
+pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    write_with(path, |output| output.write_all(bytes).map_err(|cause| write_failed(path, cause)))
+}
+
+/// Has `fill` write a new file, which takes the place of the old one only once it is complete and on disk.
+pub fn write_with<T>(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
+    let failed = |cause| write_failed(path, cause);
+    let fill = |output: &mut dyn Write| {
+        let mut output = BufWriter::with_capacity(1 << 16, output);
+        let outcome = fill(&mut output)?;
+        output.flush().map_err(failed)?;
+        Ok(outcome)
+    };
+    if path == STANDARD_STREAM {
+        return fill(&mut io::stdout().lock());
+    }
+    let old = fs::metadata(path).ok();
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        // A device or a pipe must not be replaced.
+        return fill(&mut File::create(path).map_err(failed)?);
+    }
+    // Writing through a symbolic link keeps the link.
+    let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path)).map_err(failed)?;
+    let folder = target.parent().unwrap_or(&target);
+    // `File::create_new` gives the usual permissions, where a temporary file would be private.
+    let new = tempfile::Builder::new().prefix(".breakeven-").make_in(folder, |path| File::create_new(path));
+    let mut new = new.map_err(failed)?;
+    if let Some(old) = old {
+        new.as_file().set_permissions(old.permissions()).map_err(failed)?;
+    }
+    let outcome = fill(new.as_file_mut())?;
+    new.as_file().sync_all().map_err(failed)?;
+    new.persist(&target).map_err(|refusal| failed(refusal.error))?;
+    Ok(outcome)
+}
+
+pub fn write_failed(path: &Path, cause: io::Error) -> Error {
+    if path == STANDARD_STREAM { stdout_failed(cause) } else { Error::io(path, format!("cannot write it: {cause}")) }
+}

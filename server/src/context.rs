@@ -1,0 +1,89 @@
+//! What all requests to one server share.
+
+use std::num::NonZero;
+use std::ops::Deref;
+use std::sync::{Arc, OnceLock};
+
+use breakeven_engine::{Model, Process};
+use breakeven_store::{Cache, Options, Store};
+use tokio::sync::watch;
+
+use crate::jobs::Lane;
+use crate::operations::documents::{Loaded, Stored};
+use crate::operations::node::Node;
+use crate::operations::subscriptions::EventFilter;
+
+/// Limits that an operator may change.
+#[derive(Clone, Debug, clap::Args)]
+#[command(next_help_heading = "Limits")]
+pub struct Limits {
+    /// Sweeps, diagrams, fits and other heavy jobs that run at once [default: the number of cores]
+    #[arg(long, env = "BREAKEVEN_JOBS", value_name = "N")]
+    pub jobs: Option<NonZero<u16>>,
+    /// Heavy jobs that may wait; further ones get 429
+    #[arg(long, env = "BREAKEVEN_QUEUE", value_name = "N", default_value_t = 64)]
+    pub queue: u16,
+    /// The largest question, process or model, in megabytes
+    #[arg(long, env = "BREAKEVEN_MAX_DOCUMENT_MB", value_name = "N", default_value_t = 16)]
+    pub max_document_mb: u16,
+    /// The largest run log, stream or other upload, in megabytes
+    #[arg(long, env = "BREAKEVEN_MAX_UPLOAD_MB", value_name = "N", default_value_t = 256)]
+    pub max_upload_mb: u16,
+    /// The changes that each feed keeps; an older cursor gets 410
+    #[arg(long, env = "BREAKEVEN_HISTORY", value_name = "N", default_value_t = Options::default().history)]
+    pub history: u32,
+}
+
+/// A handle to the shared state. Clones are cheap, and a handler takes it as an argument.
+#[derive(Clone)]
+pub struct Context(Arc<Shared>);
+
+pub struct Shared {
+    pub store: Store,
+    pub limits: Limits,
+    /// For work of about a millisecond, which must not wait behind a sweep.
+    pub quick: Lane,
+    /// For work that may take seconds or much memory.
+    pub heavy: Lane,
+    pub processes: Cache<Loaded<Process>>,
+    pub models: Cache<Loaded<Model>>,
+    pub event_filter: EventFilter,
+    /// Set on a local node.
+    pub node: OnceLock<Arc<Node>>,
+    stopping: watch::Sender<bool>,
+}
+
+impl Context {
+    pub fn new(store: Store, limits: Limits) -> Self {
+        let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
+        Self(Arc::new(Shared {
+            store,
+            quick: Lane::new(4 * cores, 4096),
+            heavy: Lane::new(limits.jobs.map_or(cores, |jobs| jobs.get().into()), limits.queue.into()),
+            limits,
+            processes: Cache::new(Process::COLLECTION),
+            models: Cache::new(Model::COLLECTION),
+            event_filter: EventFilter::default(),
+            node: OnceLock::new(),
+            stopping: watch::Sender::new(false),
+        }))
+    }
+
+    /// Tells streams, long polls and background tasks to end.
+    pub fn stop(&self) {
+        self.stopping.send_replace(true);
+    }
+
+    /// Completes once the server has been asked to stop.
+    pub async fn stopped(&self) {
+        drop(self.stopping.subscribe().wait_for(|stopping| *stopping).await);
+    }
+}
+
+impl Deref for Context {
+    type Target = Shared;
+
+    fn deref(&self) -> &Shared {
+        &self.0
+    }
+}

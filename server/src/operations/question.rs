@@ -1,0 +1,81 @@
+//! A question together with its process and model, which every analysis starts from.
+
+use std::sync::Arc;
+
+use breakeven_engine::{Cancel, Model, Problem, Process, Question, Subject};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::catalog;
+use super::documents::{Loaded, ModelSource, ProcessSource, Source};
+use super::flat::{Fields, Flat};
+use crate::context::Context;
+use crate::error::{Error, Result};
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct Sources {
+    #[schema(value_type = ProcessSource)]
+    pub process: Source,
+    #[schema(value_type = ModelSource)]
+    pub model: Source,
+}
+
+/// A process, a model and what to ask about them.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+#[schema(examples(json!({"process": "enrich-orders", "model": "measured", "at": {"orders": 250000}})))]
+pub struct WhatIf {
+    #[serde(flatten)]
+    pub sources: Sources,
+    #[serde(flatten)]
+    pub question: Question,
+}
+
+impl Flat for WhatIf {
+    fn take(fields: &mut Fields) -> Result<Self> {
+        let (sources, question) = (fields.take(), fields.take());
+        Ok(Self { sources: sources?, question: question? })
+    }
+}
+
+impl WhatIf {
+    /// Fetches the documents, and what the question takes from the catalog.
+    pub async fn resolve(self, context: &Context) -> Result<Asked> {
+        let Self { sources, mut question } = self;
+        let process = sources.process.load::<Process>(context).await?;
+        let model = sources.model.load::<Model>(context).await?;
+        catalog::resolve(&context.store, &process, &model, sources.model.name(), &mut question).await?;
+        Ok(Asked { process, model, question })
+    }
+}
+
+/// A question that needs nothing more from the store.
+#[derive(Clone)]
+pub struct Asked {
+    pub process: Arc<Loaded<Process>>,
+    pub model: Arc<Loaded<Model>>,
+    pub question: Question,
+}
+
+impl Asked {
+    /// Runs an analysis. A fault that it finds in the process or the model gets its file and line.
+    pub fn solve<T>(
+        &self,
+        cancel: &Cancel,
+        analysis: impl FnOnce(&Problem<'_>) -> breakeven_engine::Result<T>,
+    ) -> Result<T> {
+        analysis(&self.problem(cancel)?).map_err(|error| self.locate(error))
+    }
+
+    pub fn problem(&self, cancel: &Cancel) -> Result<Problem<'_>> {
+        let problem = Problem::new(&self.process, &self.model, &self.question).map_err(|error| self.locate(error))?;
+        Ok(problem.cancelled_by(cancel))
+    }
+
+    fn locate(&self, error: breakeven_engine::Error) -> Error {
+        match error.place.subject {
+            Some(Subject::Process) => self.process.locate(error.into()),
+            Some(Subject::Model) => self.model.locate(error.into()),
+            None => error.into(),
+        }
+    }
+}

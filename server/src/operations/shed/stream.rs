@@ -1,0 +1,127 @@
+//! Reads a table as the rows of streams.
+
+use breakeven_shed::{Recording, Row, Schema};
+use breakeven_tables::{Column, Kind, Table, fold_name};
+
+use super::items;
+use crate::error::{Error, Result};
+
+const BATCH_ROWS: usize = 1 << 15;
+
+/// Which columns of the table are what. Lists are separated by commas.
+#[derive(Default)]
+pub struct Columns<'a> {
+    pub attributes: Option<&'a str>,
+    pub keys: Option<&'a str>,
+    pub stream: Option<&'a str>,
+    /// The column, and the milliseconds in 1 if it holds numbers.
+    pub time: Option<(&'a str, f64)>,
+}
+
+impl Columns<'_> {
+    /// Without a list, the attributes are the columns of numbers that have no other role.
+    fn schema(&self, table: &Table) -> Schema {
+        let keys: Vec<String> = items(self.keys).map(str::to_owned).collect();
+        let is_among = |name: &str, others: &mut dyn Iterator<Item = &str>| {
+            others.map(fold_name).any(|other| other == fold_name(name))
+        };
+        let is_free = |column: &Column| {
+            let mut taken = self.stream.into_iter().chain(self.time.map(|time| time.0));
+            !is_among(column.name(), &mut taken) && matches!(column.kind(), Kind::Integer | Kind::Number)
+        };
+        let mut attributes: Vec<&str> = match self.attributes {
+            Some(list) => items(Some(list)).collect(),
+            None => table.columns().filter(is_free).map(Column::name).collect(),
+        };
+        attributes.retain(|name| !is_among(name, &mut items(self.keys)));
+        Schema { stream_column: self.stream.map(str::to_owned), keys, ..Schema::of(attributes) }
+    }
+}
+
+/// Says whether to go on. The schema is the same in every call.
+type Receive<'a> = &'a mut dyn FnMut(&Schema, &Row) -> Result<bool, breakeven_shed::Error>;
+
+/// Hands each row to `receive`, and gives a refused one its line.
+pub fn read(
+    bytes: &[u8],
+    file: &str,
+    columns: &Columns,
+    check: &dyn Fn() -> Result<()>,
+    receive: Receive,
+) -> Result<()> {
+    let (mut schema, mut outcome, mut rows) = (None, Ok(true), 0);
+    Table::in_batches(bytes, file, BATCH_ROWS, &mut |table, _| {
+        let schema = schema.get_or_insert_with(|| columns.schema(&table));
+        rows += table.rows();
+        outcome = check().and_then(|()| read_batch(&table, schema, columns.time, receive));
+        matches!(outcome, Ok(true))
+    })?;
+    outcome?;
+    if rows == 0 { Err(placed(Error::invalid("the stream has no rows"), file)) } else { Ok(()) }
+}
+
+/// The first `most_values` values or so, for timing.
+pub fn read_recording(bytes: &[u8], file: &str, columns: &Columns, most_values: usize) -> Result<Recording> {
+    let mut recording = Recording::default();
+    read(bytes, file, columns, &|| Ok(()), &mut |schema, row| {
+        if recording.schema != *schema {
+            recording.schema = schema.clone();
+        }
+        recording.push(row);
+        Ok(recording.values.len() < most_values)
+    })?;
+    Ok(recording)
+}
+
+fn read_batch(table: &Table, schema: &Schema, time: Option<(&str, f64)>, receive: Receive) -> Result<bool> {
+    let texts = |name: &String| table.require(name)?.texts();
+    let streams = schema.stream_column.as_ref().map(texts).transpose()?;
+    let key_columns: Vec<_> = schema.keys.iter().map(texts).collect::<Result<_, _>>()?;
+    let times = time.map(|(name, unit_ms)| times_ms(table.require(name)?, unit_ms)).transpose()?;
+    let width = schema.attributes.len();
+    let mut values = vec![0.0; table.rows() * width];
+    for (at, name) in schema.attributes.iter().enumerate() {
+        for (row, number) in values.chunks_exact_mut(width).zip(table.require(name)?.numbers()?) {
+            row[at] = number.unwrap_or(f64::NAN);
+        }
+    }
+    let mut keys = vec![String::new(); key_columns.len()];
+    for at in 0..table.rows() {
+        for (key, column) in keys.iter_mut().zip(&key_columns) {
+            column[at].unwrap_or_default().clone_into(key);
+        }
+        let row = Row {
+            stream: streams.as_ref().and_then(|streams| streams[at]).unwrap_or_default(),
+            time_ms: times.as_ref().map_or(0.0, |times| times[at]),
+            keys: &keys,
+            values: &values[at * width..][..width],
+        };
+        match receive(schema, &row) {
+            Ok(true) => {}
+            Ok(false) => return Ok(false),
+            Err(breakeven_shed::Error::Row { message, .. }) => return Err(table.error(at, message).into()),
+            Err(error) => return Err(error.into()),
+        }
+    }
+    Ok(true)
+}
+
+fn times_ms(column: Column, unit_ms: f64) -> Result<Vec<f64>> {
+    let times: Vec<Option<f64>> = match column.kind() {
+        Kind::Integer | Kind::Number => column.numbers()?.into_iter().map(|time| Some(time? * unit_ms)).collect(),
+        // Whole milliseconds apart from the rest, so that a time on a window's edge stays on it.
+        _ => column
+            .timestamps()?
+            .into_iter()
+            .map(|ns| Some((ns? / 1_000_000) as f64 + (ns? % 1_000_000) as f64 / 1e6))
+            .collect(),
+    };
+    let present =
+        |(row, time): (usize, Option<f64>)| time.ok_or_else(|| column.error(row, "the time is missing").into());
+    times.into_iter().enumerate().map(present).collect()
+}
+
+/// An upload has no name.
+fn placed(error: Error, file: &str) -> Error {
+    if file.is_empty() { error } else { error.in_file(file) }
+}
