@@ -104,7 +104,7 @@ impl Filter {
 
     /// Adds a profile after all others. It replaces one of the same name. After an error nothing has changed.
     pub fn add(&mut self, name: &str, profile: &Profile) -> Result<(), Error> {
-        let slot = self.push(name, profile)?;
+        let slot = self.table.push(name, profile, &self.declarations)?;
         // A tree is built at once, so that the profile that breaks the budget is the one refused.
         let most_pending = if self.options.algorithm == Algorithm::Tree { 0 } else { MOST_PENDING };
         if (self.table.end() - self.layout.get_mut().end()) as usize > most_pending {
@@ -118,6 +118,15 @@ impl Filter {
         }
         self.bind(name, slot);
         self.compact_if_sparse();
+        Ok(())
+    }
+
+    /// Finds the fault for which [`Filter::add`] would refuse one of these profiles, other than a tree's size.
+    pub fn check<'a>(&self, profiles: impl IntoIterator<Item = (&'a str, &'a Profile)>) -> Result<(), Error> {
+        let mut trial = self.table.with_attributes_only();
+        for (name, profile) in profiles {
+            trial.push(name, profile, &self.declarations)?;
+        }
         Ok(())
     }
 
@@ -200,13 +209,9 @@ impl Filter {
 
     /// Adds a profile as pending.
     pub(crate) fn insert(&mut self, name: &str, profile: &Profile) -> Result<(), Error> {
-        let slot = self.push(name, profile)?;
+        let slot = self.table.push(name, profile, &self.declarations)?;
         self.bind(name, slot);
         Ok(())
-    }
-
-    fn push(&mut self, name: &str, profile: &Profile) -> Result<Slot, Error> {
-        self.table.push(name, profile, &self.declarations).map_err(|error| error.at(format!("profiles.{name}")))
     }
 
     fn bind(&mut self, name: &str, slot: Slot) {
@@ -246,7 +251,8 @@ impl Filter {
         if layout.segments.is_empty() {
             return self.whole_layout(&self.table);
         }
-        let used: usize = layout.segments.iter().map(Segment::memory_bytes).sum();
+        let trees = layout.segments.iter().filter(|segment| segment.algorithm() == Algorithm::Tree);
+        let used: usize = trees.map(Segment::memory_bytes).sum();
         let options = Options { memory_budget: self.options.memory_budget.saturating_sub(used), ..self.options };
         let segment = Segment::build(&self.table, slots, &layout.ranking, &options);
         layout.segments.push(segment.map_err(|_| tree_too_large(self.options.memory_budget))?);

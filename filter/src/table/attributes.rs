@@ -91,6 +91,10 @@ impl Attributes {
         self.uses.get_index(self.dimensions[dimension].0).map_or("", |(name, _)| name)
     }
 
+    pub(super) fn without_texts(&self) -> Self {
+        Self { uses: self.uses.clone(), dimensions: self.dimensions.clone(), ..Self::default() }
+    }
+
     pub(super) fn forget_texts_outside(&mut self, ranges: &[KeyRange]) {
         let of_texts =
             ranges.iter().filter(|range| self.dimensions[usize::from(range.dimension)].1 == Reading::Identity);

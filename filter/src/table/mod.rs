@@ -50,7 +50,8 @@ impl Table {
             let (profiles, ranges) = (limits::PROFILES, limits::RANGES);
             return Err(Error::too_large(format!("a filter may hold {profiles} profiles with {ranges} values in all")));
         }
-        let compiled = compile::compile(profile, declarations, &mut self.attributes)?;
+        let compiled = compile::compile(profile, declarations, &mut self.attributes)
+            .map_err(|error| error.at(format!("profiles.{name}")))?;
         Ok(match compiled {
             Some(compiled) if compiled.exact_tests.is_empty() => self.append(name, &compiled.ranges, Standing::Matches),
             Some(compiled) => {
@@ -86,6 +87,11 @@ impl Table {
         }
         table.attributes.forget_texts_outside(&table.ranges);
         table
+    }
+
+    /// An empty table that counts the same attributes against the limit.
+    pub(crate) fn with_attributes_only(&self) -> Self {
+        Self { attributes: self.attributes.without_texts(), ..Self::default() }
     }
 
     /// The first slot that is not in use.

@@ -59,6 +59,7 @@ struct World {
 
 const ALL: &[&str] = &["<", "<=", ">", ">=", "between", "=", "in", "!=", "not in"];
 const POINTS: &[&str] = &["=", "=", "=", "in", ">="];
+const NARROW: &[&str] = &["between", "between", "between", "between", "between", "between", "!=", "<"];
 const RANGES: &[&str] = &["<", ">=", "between", "!="];
 
 impl World {
@@ -76,7 +77,10 @@ impl World {
                 let operator = *random.choice(self.operators).unwrap();
                 let count =
                     if operator.ends_with("in") { random.usize(1..6) } else { 1 + usize::from(operator == "between") };
-                let values = (0..count).map(|_| random.i64(0..self.domain)).collect();
+                let mut values: Vec<i64> = (0..count).map(|_| random.i64(0..self.domain)).collect();
+                if operator == "between" && self.operators == NARROW {
+                    values[1] = values[0] + random.i64(0..20);
+                }
                 Predicate { attribute: random.usize(..self.attributes), operator, values }
             })
             .collect();
@@ -163,6 +167,15 @@ fn a_large_index_agrees() {
         let mut world = World::new(seed, 6, 5);
         let mut filters = filters(&world.set(6000), &[Algorithm::Scan, Algorithm::Index], seed);
         assert!(world.check(&filters, 60) + world.churn(&mut filters, 6000, 100) > 100);
+    }
+}
+
+#[test]
+fn an_index_of_narrow_ranges_agrees() {
+    for attributes in [1, 2] {
+        let mut world = World { operators: NARROW, domain: 3000, ..World::new(0, attributes, 2 * attributes - 1) };
+        let filters = filters(&world.set(12_000), &[Algorithm::Index], 0);
+        assert!(world.check(&filters, 200) > 100);
     }
 }
 

@@ -1,9 +1,10 @@
 //! The `index` algorithm: one node for each attribute, whose sets of profiles are intersected.
 //!
-//! Profiles that ask for single, selective values are first sorted into parts by those values, so that an
+//! Profiles that ask for selective values or narrow ranges are first sorted into parts by those, so that an
 //! event never meets most of them. A small part is a gap list, and a large one has bit lists.
 
 mod bit_lists;
+mod cells;
 mod gap_list;
 mod intersection;
 mod partition;
@@ -18,6 +19,7 @@ use crate::order::Ranking;
 use crate::table::{Slot, Table};
 use crate::values::key::{self, Key};
 use bit_lists::BitLists;
+use cells::Cells;
 use intersection::Search;
 
 /// A set of profiles that an event has reached.
@@ -43,6 +45,8 @@ enum Branch {
     ByValue {
         dimension: u16,
     },
+    /// Leads to the part of the event's cell, in this entry of `by_cell`.
+    ByCell(u32),
     IfPresent {
         dimension: u16,
         part: Part,
@@ -54,6 +58,7 @@ enum Branch {
 struct Parts {
     branches: Vec<Branch>,
     by_value: FxHashMap<(u32, Key), Part>,
+    by_cell: Vec<(Cells, Box<[Part]>)>,
     gap_lists: Vec<u8>,
     bit_lists: Vec<BitLists>,
 }
@@ -113,6 +118,10 @@ impl Index {
                             Branch::ByValue { dimension } => {
                                 key(dimension).and_then(|key| parts.by_value.get(&(at, key)).copied())
                             }
+                            Branch::ByCell(at) => {
+                                let (cells, parts) = &parts.by_cell[at as usize];
+                                key(cells.dimension as u16).map(|key| parts[cells.cell(key)])
+                            }
                             Branch::IfPresent { dimension, part } => key(dimension).map(|_| part),
                             Branch::Always(part) => Some(part),
                         };
@@ -159,6 +168,11 @@ impl Index {
         let parts = &self.parts;
         size_of_val(&*parts.branches)
             + parts.by_value.capacity() * size_of::<((u32, Key), Part)>()
+            + parts
+                .by_cell
+                .iter()
+                .map(|(cells, parts)| size_of_val(&*cells.cuts) + size_of_val(&**parts))
+                .sum::<usize>()
             + parts.gap_lists.len()
             + parts.bit_lists.iter().map(BitLists::memory_bytes).sum::<usize>()
     }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{BitLists, Branch, Part, Parts, gap_list};
+use super::{BitLists, Branch, Cells, Part, Parts, gap_list};
 use crate::sample::Sample;
 use crate::table::{Condition, Dimension, Slot, Table, conditions};
 use crate::values::key::Key;
@@ -16,10 +16,13 @@ const MOST_DEPTH: usize = 12;
 const SELECTIVE_SHARE: f64 = 0.125;
 /// If nearly all profiles list values of a dimension, splitting also pays while the parts stay this large.
 const LARGE_PART: f64 = 512.0;
-/// A profile goes into one part for each value that it lists. Only its first list may exceed this.
+/// A profile is copied into the part of each value or cell that it passes. Only its first list may exceed this.
 const MOST_COPIES: usize = 8;
+/// Copies may double the work of building, or raise it to that for this many ranges.
+const AFFORDABLE_RANGES: usize = 20_000_000;
 /// A dimension is rare if fewer than one in so many profiles test it.
 const RARITY: usize = 32;
+const TALLIED_PROFILES: usize = 1024;
 const SAMPLED_VALUES: usize = 128;
 /// Bit lists get about this much in all, within the following bytes for each condition.
 const BIT_LIST_BYTES: f64 = 128e6;
@@ -30,13 +33,6 @@ struct Member {
     slot: Slot,
     /// In how many parts the profile lies so far.
     copies: u32,
-}
-
-impl Member {
-    fn can_split_by(self, condition: Condition) -> bool {
-        let values = condition.ranges.len();
-        (self.copies == 1 || values == 1 || self.copies as usize * values <= MOST_COPIES) && condition.is_points()
-    }
 }
 
 /// What the members of one part ask of one dimension.
@@ -63,13 +59,17 @@ pub(super) fn partition(table: &Table, slots: &[Slot]) -> (Part, Parts) {
     let count: usize = slots.iter().map(|&slot| conditions(table.ranges(slot)).count()).sum();
     let bytes_per_condition =
         (BIT_LIST_BYTES / count.max(1) as f64).clamp(BYTES_PER_CONDITION.0, BYTES_PER_CONDITION.1);
-    let mut builder = Builder { table, bytes_per_condition, parts: Parts::default(), settled: Vec::new() };
+    let ranges: usize = slots.iter().map(|&slot| table.ranges(slot).len()).sum();
+    let growth = (AFFORDABLE_RANGES / ranges.max(1)).max(2);
+    let mut builder = Builder { table, growth, bytes_per_condition, parts: Parts::default(), settled: Vec::new() };
     let members: Vec<Member> = slots.iter().map(|&slot| Member { slot, copies: 1 }).collect();
     (builder.part(&members, 0), builder.parts)
 }
 
 struct Builder<'a> {
     table: &'a Table,
+    /// The factor by which copies may raise the work of building.
+    growth: usize,
     bytes_per_condition: f64,
     parts: Parts,
     /// The dimensions whose values lead to the part that is being built.
@@ -81,46 +81,69 @@ impl<'a> Builder<'a> {
         conditions(self.table.ranges(member.slot)).filter(|condition| !self.settled.contains(&condition.dimension()))
     }
 
+    /// The members of a part lie far apart in the table, so they are loaded several at once.
+    fn prefetched(&self, members: &[Member]) -> impl Iterator<Item = Member> {
+        members
+            .chunks(32)
+            .inspect(|chunk| self.table.prefetch(chunk.iter().map(|member| member.slot)))
+            .flatten()
+            .copied()
+    }
+
+    fn can_split(&self, member: Member, condition: Condition) -> bool {
+        let values = condition.ranges.len();
+        let is_affordable = || match member.copies {
+            1 => {
+                let ranges = self.table.ranges(member.slot);
+                values * (ranges.len() - values) <= self.growth.saturating_mul(ranges.len())
+            }
+            copies => copies as usize * values <= self.growth.min(MOST_COPIES),
+        };
+        condition.is_points() && (values == 1 || is_affordable())
+    }
+
     fn part(&mut self, members: &[Member], depth: usize) -> Part {
-        if members.len() <= MOST_UNSPLIT || depth == MOST_DEPTH {
+        if members.len() <= MOST_UNSPLIT || depth >= MOST_DEPTH {
             return self.leaf(members);
         }
-        let mut tallies = self.tally(members);
-        let worth = splitting_worth(&mut tallies, members.len());
+        let tallied = members.len().min(TALLIED_PROFILES);
+        let mut tallies = self.tally(members, tallied);
+        let worth = splitting_worth(&mut tallies, tallied, members.len());
         let (mut by_value, mut by_presence, mut rest) = (Vec::new(), Vec::new(), Vec::new());
-        for &member in members {
-            let splitting = self.open_conditions(member).filter(|&condition| member.can_split_by(condition));
+        for member in self.prefetched(members) {
+            let splitting = self.open_conditions(member).filter(|&condition| self.can_split(member, condition));
             let rated = splitting.filter_map(|condition| Some((worth.get(&condition.dimension())?, condition)));
             if let Some((_, best)) = rated.max_by_key(|&(worth, _)| worth) {
                 let copy = Member { copies: member.copies * best.ranges.len() as u32, ..member };
                 by_value.extend(best.ranges.iter().map(|range| (range.dimension, range.low, copy)));
                 continue;
             }
-            let counted =
-                self.open_conditions(member).map(|open| (tallies[&open.dimension()].conditions, open.dimension()));
+            let counted = self
+                .open_conditions(member)
+                .map(|open| (tallies.get(&open.dimension()).map_or(0, |tally| tally.conditions), open.dimension()));
             match counted.max() {
-                Some((count, commonest)) if count * RARITY < members.len() => {
-                    by_presence.push((commonest as u16, member))
-                }
+                Some((count, commonest)) if count * RARITY < tallied => by_presence.push((commonest as u16, member)),
                 _ => rest.push(member),
             }
         }
         if rest.len() == members.len() {
-            return self.leaf(members);
+            return self.by_cell(members, depth);
         }
         by_value.sort_unstable_by_key(|&(dimension, key, member)| (dimension, key, member.slot));
         by_presence.sort_by_key(|&(dimension, _)| dimension);
         self.split(&by_value, &by_presence, &rest, depth)
     }
 
-    fn tally(&self, members: &[Member]) -> FxHashMap<Dimension, Tally> {
+    /// Looks at one member from each of `count` equal runs.
+    fn tally(&self, members: &[Member], count: usize) -> FxHashMap<Dimension, Tally> {
         let mut tallies: FxHashMap<Dimension, Tally> = FxHashMap::default();
         let mut random = fastrand::Rng::with_seed(0);
-        for &member in members {
+        for run in 0..count {
+            let member = members[random.usize(run * members.len() / count..(run + 1) * members.len() / count)];
             for condition in self.open_conditions(member) {
                 let tally = tallies.entry(condition.dimension()).or_default();
                 tally.conditions += 1;
-                if member.can_split_by(condition) {
+                if self.can_split(member, condition) {
                     tally.lists += 1;
                     condition
                         .ranges
@@ -145,7 +168,7 @@ impl<'a> Builder<'a> {
             others.push(Branch::IfPresent { dimension: group[0].0, part: self.part(&members, depth + 1) });
         }
         if !rest.is_empty() {
-            others.push(Branch::Always(self.leaf(rest)));
+            others.push(Branch::Always(self.by_cell(rest, depth + 1)));
         }
         let groups = by_value.chunk_by(|left, right| left.0 == right.0);
         let first = self.parts.branches.len() as u32;
@@ -165,12 +188,40 @@ impl<'a> Builder<'a> {
         Part::Split { first, count }
     }
 
+    /// Splits by narrow ranges if that pays.
+    fn by_cell(&mut self, members: &[Member], depth: usize) -> Part {
+        let cells = Cells::choose(members.len(), |at| self.open_conditions(members[at]));
+        let Some(cells) = cells.filter(|_| depth < MOST_DEPTH) else { return self.leaf(members) };
+        let (mut in_cells, mut rest) = (vec![Vec::new(); cells.cuts.len() + 1], Vec::new());
+        for member in self.prefetched(members) {
+            let condition = self.open_conditions(member).find(|open| open.dimension() == cells.dimension);
+            let ends = condition.map(|open| (open.ranges[0].low, open.ranges[open.ranges.len() - 1].high));
+            let met = ends.map(|(low, high)| &mut in_cells[cells.cell(low)..=cells.cell(high)]);
+            match met.filter(|met| member.copies as usize * met.len() <= self.growth.min(MOST_COPIES)) {
+                Some(met) => {
+                    let copy = Member { copies: member.copies * met.len() as u32, ..member };
+                    met.iter_mut().for_each(|cell| cell.push(copy));
+                }
+                None => rest.push(member),
+            }
+        }
+        if 4 * rest.len() > 3 * members.len() {
+            return self.leaf(members);
+        }
+        let parts = in_cells.into_iter().map(|cell| self.by_cell(&cell, depth + 1)).collect();
+        let (rest, first) = (self.by_cell(&rest, depth + 1), self.parts.branches.len() as u32);
+        self.parts.branches.extend([Branch::ByCell(self.parts.by_cell.len() as u32), Branch::Always(rest)]);
+        self.parts.by_cell.push((cells, parts));
+        Part::Split { first, count: 2 }
+    }
+
     fn leaf(&mut self, members: &[Member]) -> Part {
         let is_certain = |member: Member| self.open_conditions(member).next().is_none();
         if let &[only] = members {
             return if is_certain(only) { Part::Certain(only.slot) } else { Part::One(only.slot) };
         }
-        let listed: Vec<(Slot, bool)> = members.iter().map(|&member| (member.slot, is_certain(member))).collect();
+        let listed: Vec<(Slot, bool)> =
+            self.prefetched(members).map(|member| (member.slot, is_certain(member))).collect();
         if listed.iter().filter(|(_, is_certain)| !is_certain).count() <= MOST_LISTED {
             let start = self.parts.gap_lists.len() as u32;
             gap_list::write(&mut self.parts.gap_lists, listed.into_iter());
@@ -185,10 +236,14 @@ impl<'a> Builder<'a> {
 }
 
 /// For each dimension that is worth splitting by, the number of profiles that an event would no longer meet.
-fn splitting_worth(tallies: &mut FxHashMap<Dimension, Tally>, members: usize) -> FxHashMap<Dimension, usize> {
+fn splitting_worth(
+    tallies: &mut FxHashMap<Dimension, Tally>,
+    tallied: usize,
+    members: usize,
+) -> FxHashMap<Dimension, usize> {
     let mut worth = FxHashMap::default();
     for (&dimension, tally) in tallies.iter_mut().filter(|(_, tally)| tally.lists > 1) {
-        let (share, lists) = (tally.share_met(), tally.lists as f64);
+        let (share, lists) = (tally.share_met(), (tally.lists * members) as f64 / tallied as f64);
         let divides_all = lists >= 0.9 * members as f64 && share <= 0.75 && lists * share >= LARGE_PART;
         if share <= SELECTIVE_SHARE || divides_all {
             worth.insert(dimension, (lists * (1.0 - share)) as usize);
