@@ -6,12 +6,16 @@ use std::sync::{Arc, OnceLock};
 
 use breakeven_engine::{Model, Process};
 use breakeven_store::{Cache, Options, Store};
-use tokio::sync::watch;
+use tokio::sync::{Semaphore, watch};
 
 use crate::jobs::Lane;
 use crate::operations::documents::{Loaded, Stored};
+use crate::operations::matching::LiveSets;
 use crate::operations::node::Node;
 use crate::operations::subscriptions::EventFilter;
+
+/// All request bodies together may take as much memory as this many of the largest.
+const BODIES_AT_ONCE: usize = 4;
 
 /// Limits that an operator may change.
 #[derive(Clone, Debug, clap::Args)]
@@ -23,6 +27,9 @@ pub struct Limits {
     /// Heavy jobs that may wait; further ones get 429
     #[arg(long, env = "BREAKEVEN_QUEUE", value_name = "N", default_value_t = 64)]
     pub queue: u16,
+    /// How long one job may run
+    #[arg(long, env = "BREAKEVEN_JOB_SECONDS", value_name = "N", default_value = "300")]
+    pub job_seconds: NonZero<u32>,
     /// The largest question, process or model, in megabytes
     #[arg(long, env = "BREAKEVEN_MAX_DOCUMENT_MB", value_name = "N", default_value_t = 16)]
     pub max_document_mb: u16,
@@ -45,26 +52,33 @@ pub struct Shared {
     pub quick: Lane,
     /// For work that may take seconds or much memory.
     pub heavy: Lane,
+    /// The memory that large request bodies may still take.
+    pub body_kilobytes: Arc<Semaphore>,
     pub processes: Cache<Loaded<Process>>,
     pub models: Cache<Loaded<Model>>,
     pub event_filter: EventFilter,
     /// Set on a local node.
     pub node: OnceLock<Arc<Node>>,
+    pub profile_sets: LiveSets,
     stopping: watch::Sender<bool>,
 }
 
 impl Context {
     pub fn new(store: Store, limits: Limits) -> Self {
         let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
+        let patience = std::time::Duration::from_secs(limits.job_seconds.get().into());
+        let largest_body_mb = limits.max_upload_mb.max(limits.max_document_mb);
         Self(Arc::new(Shared {
             store,
-            quick: Lane::new(4 * cores, 4096),
-            heavy: Lane::new(limits.jobs.map_or(cores, |jobs| jobs.get().into()), limits.queue.into()),
+            quick: Lane::new(4 * cores, 4096, patience),
+            heavy: Lane::new(limits.jobs.map_or(cores, |jobs| jobs.get().into()), limits.queue.into(), patience),
+            body_kilobytes: Arc::new(Semaphore::new(BODIES_AT_ONCE * 1024 * usize::from(largest_body_mb))),
             limits,
             processes: Cache::new(Process::COLLECTION),
             models: Cache::new(Model::COLLECTION),
             event_filter: EventFilter::default(),
             node: OnceLock::new(),
+            profile_sets: LiveSets::default(),
             stopping: watch::Sender::new(false),
         }))
     }

@@ -43,6 +43,10 @@ pub enum Code {
 }
 
 impl Code {
+    pub fn name(self) -> String {
+        serde_json::json!(self).as_str().unwrap_or_default().to_owned()
+    }
+
     /// The HTTP status and the title of a problem document.
     pub fn describe(self) -> (u16, &'static str) {
         match self {
@@ -108,6 +112,16 @@ impl Error {
         self.placed(|error| error.at(path))
     }
 
+    /// As [`Self::at`], unless the path points into a file.
+    pub fn inside(self, path: String) -> Self {
+        if self.place.file.is_some() { self } else { self.at(path) }
+    }
+
+    /// Whether the request is at fault, and not the server's state.
+    pub fn is_about_the_request(&self) -> bool {
+        self.code.describe().0 < 500 && self.code != Code::Busy
+    }
+
     /// Names the file, unless one is named already.
     pub fn in_file(self, file: impl Into<String>) -> Self {
         self.placed(|error| error.in_file(file))
@@ -135,8 +149,7 @@ impl Error {
     pub fn problem(&self) -> Problem {
         let (status, title) = self.code.describe();
         let Place { file, line, column, path, .. } = (*self.place).clone();
-        let name = serde_json::to_value(self.code).unwrap_or_default();
-        let problem_type = format!("urn:breakeven:problem:{}", name.as_str().unwrap_or_default());
+        let problem_type = format!("urn:breakeven:problem:{}", self.code.name());
         let (detail, message) = (self.to_string(), self.message.clone());
         Problem { problem_type, title, status, code: self.code, detail, message, path, file, line, column }
     }
@@ -154,7 +167,7 @@ pub struct Problem {
     status: u16,
     code: Code,
     /// The place, the cause and, where one is known, the repair.
-    detail: String,
+    pub detail: String,
     /// `detail` without the place.
     message: String,
     /// The field at fault, such as `process.operators[2].inputs[0]`.

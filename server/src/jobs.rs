@@ -1,6 +1,7 @@
 //! Runs work off the threads that serve requests, a limited number at once.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use breakeven_engine::Cancel;
 use tokio::sync::Semaphore;
@@ -12,6 +13,7 @@ pub struct Lane {
     running: Arc<Semaphore>,
     admitted: Arc<Semaphore>,
     capacity: usize,
+    patience: Duration,
 }
 
 struct CancelOnDrop(Cancel);
@@ -23,9 +25,10 @@ impl Drop for CancelOnDrop {
 }
 
 impl Lane {
-    pub fn new(running: usize, waiting: usize) -> Self {
+    pub fn new(running: usize, waiting: usize, patience: Duration) -> Self {
         let capacity = running + waiting;
-        Self { running: Arc::new(Semaphore::new(running)), admitted: Arc::new(Semaphore::new(capacity)), capacity }
+        let [running, admitted] = [running, capacity].map(|places| Arc::new(Semaphore::new(places)));
+        Self { running, admitted, capacity, patience }
     }
 
     /// Waits for a turn and runs `work`, or refuses at once if the queue is full. Dropping the future, as the
@@ -41,7 +44,10 @@ impl Lane {
             let _places = (admitted, running);
             span.in_scope(|| work(&cancel))
         });
-        job.await.map_err(Error::internal)?
+        let seconds = self.patience.as_secs();
+        let too_long =
+            |_| Error::too_large(format!("the job was stopped after {seconds} s, the server's --job-seconds"));
+        tokio::time::timeout(self.patience, job).await.map_err(too_long)?.map_err(Error::internal)?
     }
 
     /// The jobs that are running or waiting.

@@ -6,6 +6,7 @@ mod cli;
 mod context;
 mod error;
 mod jobs;
+mod logging;
 mod operations;
 
 pub use cli::main;

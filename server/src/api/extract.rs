@@ -4,12 +4,13 @@ use std::future::{Ready, ready};
 
 use actix_web::dev::{Decompress, Payload};
 use actix_web::http::header::{self, AsHeaderName};
-use actix_web::web::{Bytes, BytesMut};
+use actix_web::web::Bytes;
 use actix_web::{FromRequest, HttpRequest};
 use breakeven_engine::document;
 use futures_util::StreamExt;
 use futures_util::future::LocalBoxFuture;
 use serde::de::DeserializeOwned;
+use tokio::sync::OwnedSemaphorePermit;
 
 use crate::context::Context;
 use crate::error::{Code, Error, Result};
@@ -113,12 +114,43 @@ async fn read(request: HttpRequest, payload: Payload, megabytes: fn(&Context) ->
     if header_text(&request, header::CONTENT_ENCODING).is_some_and(|name| !["gzip", "identity"].contains(&name)) {
         return Err(Error::new(Code::UnsupportedMediaType, "send the body as it is, or compressed with gzip"));
     }
-    let (mut chunks, mut bytes) = (Decompress::from_headers(payload, request.headers()), BytesMut::new());
+    let mut chunks = Decompress::from_headers(payload, request.headers());
+    let mut body = Reserved { bytes: Vec::new(), memory: None };
     let stalled = |_| Error::new(Code::Cancelled, "the rest of the body did not arrive");
     while let Some(chunk) = tokio::time::timeout(BODY_PAUSE, chunks.next()).await.map_err(stalled)? {
         let chunk = chunk.map_err(|cause| Error::new(Code::Syntax, format!("cannot read the body: {cause}")))?;
-        within_limit(bytes.len() + chunk.len())?;
-        bytes.extend_from_slice(&chunk);
+        within_limit(body.bytes.len() + chunk.len())?;
+        body.extend(&chunk, &context)?;
     }
-    Ok((context, bytes.freeze()))
+    Ok((context, Bytes::from_owner(body)))
+}
+
+/// A body, and its share of the memory for bodies, which it gives back when the last reader drops it.
+struct Reserved {
+    bytes: Vec<u8>,
+    memory: Option<OwnedSemaphorePermit>,
+}
+
+impl Reserved {
+    fn extend(&mut self, chunk: &[u8], context: &Context) -> Result<()> {
+        // The first kilobytes are free, so that uploads never keep questions out.
+        let kilobytes = |bytes: usize| bytes.saturating_sub(SMALL_DOCUMENT) / 1024;
+        let more = kilobytes(self.bytes.len() + chunk.len()) - kilobytes(self.bytes.len());
+        if more > 0 {
+            let busy = |_| Error::new(Code::Busy, "too many large bodies are being handled; try again");
+            let more = context.body_kilobytes.clone().try_acquire_many_owned(more as u32).map_err(busy)?;
+            match &mut self.memory {
+                Some(memory) => memory.merge(more),
+                None => self.memory = Some(more),
+            }
+        }
+        self.bytes.extend_from_slice(chunk);
+        Ok(())
+    }
+}
+
+impl AsRef<[u8]> for Reserved {
+    fn as_ref(&self) -> &[u8] {
+        &self.bytes
+    }
 }

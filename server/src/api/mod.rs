@@ -1,41 +1,48 @@
 //! The REST API, with routes filed by resource.
 
+mod access;
 mod calibrate;
 mod catalog;
+mod documents;
 mod extract;
 mod feeds;
 mod fit;
+mod health;
 mod import;
 mod matching;
 mod node;
+mod pages;
+mod profile_sets;
+mod questions;
 mod respond;
+mod server;
 mod shed;
+mod specification;
 mod subscriptions;
+mod sweeps;
 mod watches;
 
-use actix_web::{App, HttpServer};
-use utoipa_actix_web::AppExt;
-
-use crate::context::Context;
-use crate::error::{Error, Result};
+pub use access::Access;
+pub use server::serve;
+pub use specification::{SPECIFICATION, json_schema};
 
 /// Where a module registers its handlers, for the router and for the OpenAPI document at once.
 type Routes<'a> = utoipa_actix_web::service_config::ServiceConfig<'a>;
 
 fn routes(routes: &mut Routes) {
     routes
+        .configure(questions::routes)
+        .configure(sweeps::routes)
+        .configure(documents::routes)
         .configure(fit::routes)
         .configure(import::routes)
         .configure(catalog::routes)
         .configure(subscriptions::routes)
         .configure(watches::routes)
         .configure(node::routes)
+        .configure(profile_sets::routes)
         .configure(matching::routes)
         .configure(shed::routes)
-        .configure(calibrate::routes);
-}
-
-pub fn serve(listener: std::net::TcpListener, context: Context) -> Result<actix_web::dev::Server> {
-    let app = move || App::new().app_data(context.clone()).into_utoipa_app().configure(routes).into_app();
-    Ok(HttpServer::new(app).h1_allow_half_closed(false).listen(listener).map_err(Error::internal)?.run())
+        .configure(calibrate::routes)
+        .configure(health::routes);
 }

@@ -2,10 +2,13 @@
 
 use actix_web::http::{StatusCode, header};
 use actix_web::{HttpRequest, HttpResponse, HttpResponseBuilder, ResponseError};
+use breakeven_engine::Cancel;
 use breakeven_store::{Document, Write, Written};
 
 use super::extract::header_text;
-use crate::error::{Code, Error};
+use crate::error::{Code, Error, Result};
+use crate::jobs::Lane;
+use crate::operations::documents::JSON;
 
 pub const PROBLEM: &str = "application/problem+json";
 
@@ -47,3 +50,18 @@ pub fn document(request: &HttpRequest, document: Document) -> HttpResponse {
     response.insert_header((header::VARY, "Accept"));
     if known { response.finish() } else { response.content_type(document.content_type).body(document.body) }
 }
+
+/// Runs a job, and also writes its JSON off the threads that serve requests.
+pub async fn json_from<T: serde::Serialize>(
+    lane: &Lane,
+    work: impl FnOnce(&Cancel) -> Result<T> + Send + 'static,
+) -> Result<HttpResponse> {
+    let body = lane.run(|cancel| serde_json::to_vec(&work(cancel)?).map_err(Error::internal)).await?;
+    Ok(HttpResponse::Ok().content_type(JSON).body(body))
+}
+
+/// A file.
+#[derive(utoipa::ToSchema)]
+#[schema(value_type = String, format = Binary)]
+#[expect(dead_code, reason = "it only describes a body in the specification")]
+pub struct Binary(Vec<u8>);

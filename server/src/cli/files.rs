@@ -4,12 +4,17 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
 
+use breakeven_engine::{Plan, document};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
 use super::print::stdout_failed;
 use crate::error::{Error, Result};
 use crate::operations::documents::{Loaded, Stored, text_of};
 
 /// The path that stands for standard input or output.
-const STANDARD_STREAM: &str = "-";
+pub const STANDARD_STREAM: &str = "-";
 
 /// A file's content, or standard input for `-`.
 pub fn read(path: &Path) -> Result<Vec<u8>> {
@@ -29,6 +34,31 @@ pub fn read_text(path: &Path) -> Result<String> {
 /// A process or model file.
 pub fn load<T: Stored>(path: &Path) -> Result<Loaded<T>> {
     Loaded::parse(&read(path)?, Some(path.display().to_string()))
+}
+
+/// A YAML or JSON file.
+pub fn parse<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    Ok(document::parse(&read_text(path)?).map_err(|error| error.in_file(path.display().to_string()))?)
+}
+
+/// A plan, or the best plan of a whole answer or check.
+pub fn read_plan(path: &Path) -> Result<Plan> {
+    let text = read_text(path)?;
+    let plan = document::parse::<Value>(&text).and_then(|mut whole| match whole.get_mut("best") {
+        Some(best) => document::from_value(best.take()).map_err(|error| error.at("best")),
+        None => document::from_value(whole),
+    });
+    plan.map_err(|error| Error::from(error).located_in(&text).in_file(path.display().to_string()))
+}
+
+/// In lower case, and empty if there is none.
+pub fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// Writes indented JSON, which suits version control.
+pub fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
+    write(path, (serde_json::to_string_pretty(value).map_err(Error::internal)? + "\n").as_bytes())
 }
 
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {

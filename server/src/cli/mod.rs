@@ -1,14 +1,21 @@
 //! The command line.
 
+mod analysis;
+mod ask;
 mod calibrate;
+mod check;
 mod files;
 mod fit;
 mod import;
 mod matching;
+mod picture;
 mod print;
+mod request;
 mod serve;
+mod setup;
 mod shed;
 mod store;
+mod sweep;
 mod watch;
 
 use std::process::ExitCode;
@@ -35,17 +42,28 @@ enum Command {
     Import(import::Import),
     Normalize(fit::Normalize),
     Fit(fit::Fit),
+    Ask(ask::Ask),
+    Check(check::Check),
+    Sweep(sweep::Sweep),
+    Diagram(picture::Diagram),
+    Report(picture::Report),
+    Pareto(analysis::Pareto),
+    Robust(analysis::Robust),
+    Balance(analysis::Balance),
     Watch(watch::Watch),
     Match(matching::Match),
     Shed(shed::Shed),
     Calibrate(calibrate::Calibrate),
     Store(store::Store),
+    Samples(setup::Samples),
+    Schema(setup::Schema),
+    Completions(setup::Completions),
 }
 
 /// Runs the command that the program's arguments name.
 pub fn main() -> ExitCode {
     let Arguments { command, format } = Arguments::parse();
-    let printer = Printer { format };
+    let printer = Printer::new(format);
     run(command, printer).unwrap_or_else(|error| {
         printer.refusal(&error);
         ExitCode::from(REFUSED)
@@ -58,11 +76,22 @@ fn run(command: Command, printer: Printer) -> Result<ExitCode> {
         Command::Import(command) => command.run(printer),
         Command::Normalize(command) => command.run(printer),
         Command::Fit(command) => command.run(printer),
+        Command::Ask(command) => command.run(printer),
+        Command::Check(command) => return command.run(printer),
+        Command::Sweep(command) => command.run(printer),
+        Command::Diagram(command) => command.run(printer),
+        Command::Report(command) => command.run(printer),
+        Command::Pareto(command) => command.run(printer),
+        Command::Robust(command) => command.run(printer),
+        Command::Balance(command) => command.run(printer),
         Command::Watch(command) => return command.run(printer),
         Command::Match(command) => command.run(printer),
         Command::Shed(command) => command.run(printer),
         Command::Calibrate(command) => command.run(printer),
         Command::Store(command) => command.run(printer),
+        Command::Samples(command) => command.run(printer),
+        Command::Schema(command) => command.run(),
+        Command::Completions(command) => command.run(),
     }?;
     Ok(ExitCode::SUCCESS)
 }

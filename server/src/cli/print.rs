@@ -1,10 +1,12 @@
 //! Prints a response as JSON, or as text and tables for people.
 
 use std::io::{self, BufWriter, Write};
+use std::path::Path;
 
 use comfy_table::{CellAlignment, presets};
 use serde::Serialize;
 
+use super::files::STANDARD_STREAM;
 use crate::error::{Code, Error, Result};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -19,11 +21,25 @@ pub enum Format {
 #[derive(Clone, Copy)]
 pub struct Printer {
     pub format: Format,
+    /// Set while standard output carries a file.
+    silent: bool,
 }
 
 impl Printer {
+    pub fn new(format: Format) -> Self {
+        Self { format, silent: false }
+    }
+
+    /// A printer that says nothing if the output file is standard output.
+    pub fn beside(self, output: Option<&Path>) -> Self {
+        Self { silent: output.is_some_and(|path| path == STANDARD_STREAM || path == "/dev/stdout"), ..self }
+    }
+
     /// Prints `response` as one line of JSON, or else the text that `for_people` makes.
     pub fn print<T: Serialize>(self, response: &T, for_people: impl FnOnce() -> String) -> Result<()> {
+        if self.silent {
+            return Ok(());
+        }
         let mut output = BufWriter::with_capacity(1 << 16, io::stdout().lock());
         let written = match self.format {
             Format::Json => serde_json::to_writer(&mut output, response).map_err(io::Error::from),
@@ -73,6 +89,12 @@ pub fn table(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> St
         }
     }
     table.trim_fmt() + "\n"
+}
+
+/// A table under a title, or nothing if it has no rows.
+pub fn section(title: &str, header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    let mut rows = rows.into_iter().peekable();
+    if rows.peek().is_none() { String::new() } else { format!("\n{title}\n{}", table(header, rows)) }
 }
 
 /// Three significant digits, and every digit before the point, in groups.

@@ -91,6 +91,11 @@ impl<T: Stored> Loaded<T> {
         }
     }
 
+    /// Its file, or its route in the store.
+    pub fn origin(&self) -> Option<&str> {
+        self.file.as_deref()
+    }
+
     /// Places an error whose path points into this document.
     pub fn locate(&self, error: Error) -> Error {
         let error = match &self.text {
@@ -151,10 +156,11 @@ impl Source {
                 context.quick.run(move |_| source.validate().map(Arc::new)).await
             }
         };
-        loaded.map_err(|error| if error.code.describe().0 < 429 { error.at(T::FIELD) } else { error })
+        loaded.map_err(|error| if error.is_about_the_request() { error.at(T::FIELD) } else { error })
     }
 
-    fn validate<T: Stored>(self) -> Result<Loaded<T>> {
+    /// Validates a document that is not a name.
+    pub fn validate<T: Stored>(self) -> Result<Loaded<T>> {
         match self {
             Self::Text(text) => Loaded::parse(text.as_bytes(), None),
             Self::Document(fields) => {

@@ -8,6 +8,8 @@ use serde_json::{Map, Value};
 
 use crate::error::{Code, Error, Result};
 
+const MAX_LISTED: usize = 1_000;
+
 /// A request that is read from [`Fields`].
 pub trait Flat: Sized {
     /// Takes every part before it returns any part's error, so that all known fields are gone by then.
@@ -22,6 +24,15 @@ pub trait Flat: Sized {
         let repair = suggestion(name, fields.known.into_iter().flatten().copied());
         Err(Error::new(Code::UnknownField, format!("unknown field `{name}`; {repair}")).at(name))
     }
+}
+
+/// Reads the list of requests in `field`.
+pub fn each<T: Flat>(field: &str, requests: Vec<Value>) -> Result<Vec<T>> {
+    if !(1..=MAX_LISTED).contains(&requests.len()) {
+        return Err(Error::invalid(format!("give 1 to {MAX_LISTED} of them")).at(field));
+    }
+    let read = |(position, request)| T::from_value(request).map_err(|error| error.at(format!("{field}[{position}]")));
+    requests.into_iter().enumerate().map(read).collect()
 }
 
 /// The fields that no part has taken yet.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use breakeven_engine::{Cancel, Model, Problem, Process, Question, Subject};
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 use utoipa::ToSchema;
 
 use super::catalog;
@@ -11,6 +12,11 @@ use super::documents::{Loaded, ModelSource, ProcessSource, Source};
 use super::flat::{Fields, Flat};
 use crate::context::Context;
 use crate::error::{Error, Result};
+use crate::jobs::Lane;
+
+/// Up to this many operators times systems, and this long an `any_order` chain, an answer takes milliseconds.
+const SMALL_PROBLEM: usize = 400;
+const SMALL_CHAIN: usize = 6;
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct Sources {
@@ -57,6 +63,26 @@ pub struct Asked {
 }
 
 impl Asked {
+    /// The process's own name, or else its file's.
+    pub fn name(&self) -> String {
+        let stem = self.process.origin().and_then(|file| std::path::Path::new(file).file_stem()?.to_str());
+        Some(self.process.name()).filter(|name| !name.is_empty()).or(stem).unwrap_or_default().to_owned()
+    }
+
+    /// Where a search at one point should queue.
+    pub fn lane<'a>(&self, context: &'a Context) -> &'a Lane {
+        let process = self.process.file();
+        let is_small = process.operators.len() * self.model.file().systems.len() <= SMALL_PROBLEM
+            && process.any_order.iter().all(|chain| chain.len() <= SMALL_CHAIN);
+        if is_small { &context.quick } else { &context.heavy }
+    }
+
+    /// The same question with its documents written out.
+    pub fn standalone(self) -> Result<WhatIf> {
+        let written = json!({"process": self.process.file(), "model": self.model.file()});
+        Ok(WhatIf { sources: serde_json::from_value(written).map_err(Error::internal)?, question: self.question })
+    }
+
     /// Runs an analysis. A fault that it finds in the process or the model gets its file and line.
     pub fn solve<T>(
         &self,

@@ -74,6 +74,10 @@ impl Remote {
         self.read(self.authorized(self.agent.get(self.url(path).as_str())).call())
     }
 
+    pub fn post(&self, path: &[&str], body: &Value) -> Result<Value> {
+        self.read(self.authorized(self.agent.post(self.url(path).as_str())).send_json(body))
+    }
+
     /// With `must_exist`, it only replaces.
     pub fn put(&self, path: &[&str], body: &Value, must_exist: bool) -> Result<Value> {
         let request = self.authorized(self.agent.put(self.url(path).as_str()));

@@ -1,15 +1,25 @@
 //! Drives the real binary, on the command line and over HTTP.
 #![allow(dead_code)]
 
+mod balancer;
 mod harness;
+#[path = "../../../store/tests/store/postgres.rs"]
+mod postgres;
+mod small;
 
 mod calibrate;
 mod catalog;
+mod check;
+mod documents;
 mod fit;
 mod import;
 mod matching;
 mod node;
+mod questions;
+mod serving;
 mod shed;
+mod specification;
 mod store;
 mod subscriptions;
+mod sweeps;
 mod watches;

@@ -1,1 +1,93 @@
-//! Tests of `subscriptions`.
+//! Subscriptions' feeds, by polling and as server-sent events.
+
+use std::io::{BufRead, BufReader};
+
+use serde_json::{Value, json};
+
+use crate::harness::Server;
+
+const LARGE: &str = "search Table t register t where t.rows > 10";
+
+fn count(server: &Server, rows: u32) {
+    server.put("catalog/documents/orders", &json!({"class": "Table", "rows": rows})).success();
+}
+
+fn types(page: &Value) -> Vec<&str> {
+    page["changes"].as_array().unwrap().iter().map(|change| change["type"].as_str().unwrap()).collect()
+}
+
+#[test]
+fn a_feed_is_polled_from_a_revision() {
+    let server = Server::with(&["--history", "3"]);
+    count(&server, 20);
+    assert_eq!(server.put("subscriptions/large", &json!({"rule": LARGE})).status, 201);
+    count(&server, 30);
+    count(&server, 5);
+    let page = server.get("subscriptions/large/changes?after=0").json();
+    assert_eq!((types(&page), &page["next"]), (vec!["added", "changed", "removed"], &json!(3)));
+    assert_eq!(
+        page["changes"][1]["resource"],
+        json!({"id": "orders", "classes": ["Table"], "properties": {"rows": [30]}})
+    );
+
+    let waited = std::thread::scope(|scope| {
+        let reader = scope.spawn(|| server.get("subscriptions/large/changes?after=3&wait=60").json());
+        count(&server, 40);
+        reader.join().unwrap()
+    });
+    assert_eq!(types(&waited), ["added"]);
+    count(&server, 50);
+    server.get("subscriptions/large/changes?after=1").problem(410, "cursor_gone");
+    let restart = server.get("subscriptions/large/changes?after=0").json();
+    assert_eq!((types(&restart), &restart["snapshot"]), (vec!["added"], &json!(true)));
+
+    server
+        .send("PUT", "subscriptions/large", &[("if-match", "\"old\"")], json!({"rule": LARGE}).to_string())
+        .problem(412, "precondition_failed");
+    assert_eq!(server.get("subscriptions").json()["subscriptions"][0]["rule"], LARGE);
+    assert_eq!(server.delete("subscriptions/large").status, 204);
+    server.get("subscriptions/large/changes").problem(404, "not_found");
+}
+
+#[test]
+fn an_event_stream_resumes_and_ends_when_the_server_stops() {
+    let mut server = Server::start();
+    server.put("subscriptions/large", &json!({"rule": LARGE})).success();
+    count(&server, 20);
+    count(&server, 30);
+    let agent: ureq::Agent = ureq::Agent::config_builder().proxy(None).build().into();
+    let request = agent.get(format!("{}/api/v1/subscriptions/large/changes?after=0", server.url));
+    let request = request.header("Accept", "text/event-stream").header("Accept-Encoding", "gzip");
+    let stream = request.header("Last-Event-ID", "1").call().unwrap().into_body().into_reader();
+    let mut lines = BufReader::new(stream).lines().map(Result::unwrap).filter(|line| line.len() > 1);
+    let mut expect = |revision: u32, change: &str| {
+        assert_eq!(lines.next().unwrap(), format!("id: {revision}"));
+        let data: Value = serde_json::from_str(lines.next().unwrap().strip_prefix("data: ").unwrap()).unwrap();
+        assert_eq!(data["type"], change);
+    };
+    expect(2, "changed");
+    count(&server, 1);
+    expect(3, "removed");
+    server.terminate();
+    assert_eq!(lines.next(), None);
+    assert!(server.wait().success());
+}
+
+#[test]
+fn events_reach_the_subscribers_whose_profiles_they_match() {
+    let server = Server::start();
+    let profiles = json!({"P1": "a = 10", "P2": {"type": "reading", "where": "a > 5"}});
+    server.put("subscriptions/first", &json!({"profiles": profiles})).success();
+    server.put("subscriptions/second", &json!({"profiles": {"P1": "a = 'ten'"}})).success();
+    let events = "{\"type\": \"reading\", \"a\": 10}\n[{\"a\": 7}, {\"a\": \"ten\"}]\n";
+    assert_eq!(server.send("POST", "events", &[], events).json(), json!({"events": 3, "notifications": 2}));
+    let change = server.get("subscriptions/first/changes").json()["changes"][0].take();
+    assert_eq!((&change["profiles"], &change["event"]), (&json!(["P1", "P2"]), &json!({"type": "reading", "a": 10})));
+
+    server.send("POST", "events", &[], "{\"a\": 10}\n{\"a\": ").problem(400, "syntax");
+    server.delete("subscriptions/second").success();
+    assert_eq!(server.post("events", &json!({"a": "ten"})).json()["notifications"], 0);
+    assert_eq!(server.get("subscriptions/first").json()["revision"], 1);
+    let refusal = server.put("subscriptions/bad", &json!({"profiles": {"P": "a >"}}));
+    assert!(refusal.status / 100 == 4 && refusal.text().contains("profiles.P"), "{}", refusal.text());
+}

@@ -1,0 +1,96 @@
+//! Questions at one point.
+
+use actix_web::web::Json;
+use actix_web::{HttpResponse, post};
+use breakeven_engine::Answer;
+use breakeven_engine::analysis::{Balance, Check, Robust};
+
+use super::Routes;
+use super::extract::FlatBody;
+use super::respond::json_from;
+use crate::context::Context;
+use crate::error::Result;
+use crate::operations::analysis::{self, BalanceRequest, ParetoFront, RobustQuestion};
+use crate::operations::check::{self, CheckRequest, Ranking, RankingRequest};
+use crate::operations::question::WhatIf;
+
+pub fn routes(routes: &mut Routes) {
+    routes.service(ask).service(check_plan).service(rank_checks).service(pareto).service(robust).service(balance);
+    routes.service(resolve);
+}
+
+/// The best plan at one point
+///
+/// With the next best choices, the best plan on each system, where the time goes, and the break-evens.
+/// `best_only` leaves those out.
+#[utoipa::path(tag = "questions", request_body = WhatIf, responses((status = 200, description = "The answer", body = Answer)))]
+#[post("/api/v1/what-if")]
+async fn ask(context: Context, FlatBody(request): FlatBody<WhatIf>) -> Result<HttpResponse> {
+    let asked = request.resolve(&context).await?;
+    json_from(asked.lane(&context), move |cancel| asked.solve(cancel, |problem| problem.answer())).await
+}
+
+/// Whether a deployed plan should stay
+#[utoipa::path(tag = "questions", request_body = CheckRequest, responses((status = 200, description = "The verdict", body = Check)))]
+#[post("/api/v1/checks")]
+async fn check_plan(context: Context, FlatBody(request): FlatBody<CheckRequest>) -> Result<HttpResponse> {
+    let asked = request.what_if.resolve(&context).await?;
+    json_from(asked.lane(&context), move |cancel| request.deployment.check(&asked, cancel)).await
+}
+
+/// Several checks, ranked by what moving would save
+#[utoipa::path(tag = "questions", request_body = RankingRequest, responses((status = 200, description = "The ranking", body = Ranking)))]
+#[post("/api/v1/rankings")]
+async fn rank_checks(context: Context, FlatBody(request): FlatBody<RankingRequest>) -> Result<HttpResponse> {
+    let mut candidates = Vec::new();
+    for CheckRequest { what_if, deployment } in request.checks {
+        let stored_name = what_if.sources.process.name().map(str::to_owned);
+        let asked = match what_if.resolve(&context).await {
+            Err(error) if !error.is_about_the_request() => return Err(error),
+            outcome => outcome,
+        };
+        let name = stored_name.or_else(|| Some(asked.as_ref().ok()?.name())).unwrap_or_default();
+        candidates.push((name, asked.map(|asked| (asked, deployment))));
+    }
+    json_from(&context.heavy, move |cancel| check::rank(candidates, cancel)).await
+}
+
+/// The plans that trade time for money
+#[utoipa::path(tag = "questions", request_body = WhatIf, responses((status = 200, description = "The front", body = ParetoFront)))]
+#[post("/api/v1/pareto")]
+async fn pareto(context: Context, FlatBody(request): FlatBody<WhatIf>) -> Result<HttpResponse> {
+    let asked = request.resolve(&context).await?;
+    json_from(&context.heavy, move |cancel| analysis::pareto(&asked, cancel)).await
+}
+
+/// The plans that hold up best over ranges of the parameters
+#[utoipa::path(tag = "questions", request_body = RobustQuestion, responses((status = 200, description = "The two plans", body = Robust)))]
+#[post("/api/v1/robust")]
+async fn robust(context: Context, FlatBody(request): FlatBody<RobustQuestion>) -> Result<HttpResponse> {
+    let asked = request.what_if.resolve(&context).await?;
+    json_from(&context.heavy, move |cancel| asked.solve(cancel, |problem| problem.robust(&request.ranges))).await
+}
+
+/// The split of several processes that keeps the busiest system least loaded
+#[utoipa::path(tag = "questions", request_body = BalanceRequest, responses((status = 200, description = "The split", body = Balance)))]
+#[post("/api/v1/balance")]
+async fn balance(context: Context, FlatBody(request): FlatBody<BalanceRequest>) -> Result<HttpResponse> {
+    let mut asked = Vec::new();
+    for (position, question) in request.questions().enumerate() {
+        asked.push(question.resolve(&context).await.map_err(|error| match &error.place.path {
+            Some(path) if !path.starts_with("model") => error.at(format!("workloads[{position}]")),
+            _ => error,
+        })?);
+    }
+    json_from(&context.heavy, move |cancel| request.run(&asked, cancel)).await
+}
+
+/// A question that stands alone
+///
+/// Writes the stored process, the stored model and the catalog's values into the question, so that it gives the
+/// same answer anywhere and at any later time.
+#[utoipa::path(tag = "questions", request_body = WhatIf, responses((status = 200, description = "The question", body = WhatIf)))]
+#[post("/api/v1/resolutions")]
+async fn resolve(context: Context, FlatBody(request): FlatBody<WhatIf>) -> Result<Json<WhatIf>> {
+    Ok(Json(request.resolve(&context).await?.standalone()?))
+}
