@@ -48,33 +48,6 @@ impl Error {
     pub(crate) fn at(kind: ErrorKind, cause: &str, (line, column): (usize, usize)) -> Self {
         Self { kind, message: format!("{cause} at line {line}, column {column}"), position: Some((line, column)) }
     }
-
-    /// The stable name of the error's class.
-    pub fn code(&self) -> &'static str {
-        match self.kind {
-            ErrorKind::NotFound => "not_found",
-            ErrorKind::PreconditionFailed => "precondition_failed",
-            ErrorKind::InvalidArgument => "invalid_argument",
-            ErrorKind::InvalidMetadata => "invalid_metadata",
-            ErrorKind::InvalidRule => "invalid_rule",
-            ErrorKind::Limit => "limit_exceeded",
-            ErrorKind::CursorGone => "cursor_gone",
-            ErrorKind::Unavailable => "store_unavailable",
-            ErrorKind::Internal => "store_failed",
-        }
-    }
-
-    /// The HTTP status that fits the error's class.
-    pub fn status(&self) -> u16 {
-        match self.kind {
-            ErrorKind::NotFound => 404,
-            ErrorKind::PreconditionFailed => 412,
-            ErrorKind::InvalidArgument | ErrorKind::InvalidMetadata | ErrorKind::InvalidRule | ErrorKind::Limit => 422,
-            ErrorKind::CursorGone => 410,
-            ErrorKind::Unavailable => 503,
-            ErrorKind::Internal => 500,
-        }
-    }
 }
 
 impl From<sqlx::Error> for Error {

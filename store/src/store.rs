@@ -4,10 +4,11 @@ use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use sqlx::postgres::PgListener;
-use tokio::sync::{Mutex, OwnedMutexGuard, watch};
+use tokio::sync::{Mutex, OwnedMutexGuard, Semaphore, watch};
 
 use crate::database::{Connection, Dialect, Pool, migrate, redact, values};
 use crate::documents::Lease;
+use crate::feeds::{Heads, wake_readers};
 use crate::{Error, Result};
 
 /// How often a store looks for other servers' writes, in case no notification comes.
@@ -40,6 +41,10 @@ pub(crate) struct Shared {
     pub pool: Pool,
     pub options: Options,
     pub lease: Lease,
+    pub heads: Heads,
+    /// Searches and readers of feeds each get a part of the pool, so that no crowd of them holds up a writer.
+    pub searches: Arc<Semaphore>,
+    pub feed_reads: Semaphore,
     /// The newest revision that this program has heard of.
     revision: watch::Sender<i64>,
     /// This program's writers queue here, so that they leave the pool's connections to readers.
@@ -66,8 +71,17 @@ impl Store {
         let pool = opened.await.map_err(|error: Error| {
             Error::new(error.kind, format!("cannot open the store {}: {error}", redact(url)))
         })?;
-        let (revision, turn) = (watch::Sender::new(0), Arc::default());
-        let shared = Arc::new(Shared { pool, options, lease: Lease::default(), revision, turn });
+        let shared = Arc::new(Shared {
+            pool,
+            options,
+            lease: Lease::default(),
+            heads: Heads::default(),
+            searches: Arc::new(Semaphore::new(4)),
+            feed_reads: Semaphore::new(2),
+            revision: watch::Sender::new(0),
+            turn: Arc::default(),
+        });
+        tokio::spawn(wake_readers(Arc::downgrade(&shared), shared.revision.subscribe()));
         tokio::spawn(poll(Arc::downgrade(&shared)));
         if let Pool::Postgres(pool) = &shared.pool {
             tokio::spawn(listen(pool.clone(), Arc::downgrade(&shared)));
@@ -130,9 +144,7 @@ async fn poll(shared: Weak<Shared>) {
     loop {
         tokio::time::sleep(POLL_INTERVAL).await;
         let Some(store) = shared.upgrade().map(Store) else { return };
-        if store.0.revision.receiver_count() > 0
-            && let Ok(revision) = store.revision().await
-        {
+        if let Ok(revision) = store.revision().await {
             store.0.hear(revision);
         }
     }

@@ -11,6 +11,7 @@ use super::{Routes, respond};
 use crate::context::Context;
 use crate::error::Result;
 use crate::operations::catalog::parse_rule;
+use crate::operations::documents::text_of;
 
 pub fn routes(routes: &mut Routes) {
     routes.service(list_catalog_documents).service(get_catalog_document).service(put_catalog_document);
@@ -102,7 +103,8 @@ async fn put_catalog_document(
     name: Path<String>,
     body: Text,
 ) -> Result<HttpResponse> {
-    let write = Write::put(CATALOG, &name, header_text(&request, header::CONTENT_TYPE).unwrap_or_default(), body.0);
+    let write =
+        Write::put(CATALOG, &name, header_text(&request, header::CONTENT_TYPE).unwrap_or_default(), text_of(&body.0)?);
     let written = context.store.write_one(respond::conditional(&request, write)).await?;
     Ok(respond::written(&written).json(Registered { name: name.into_inner(), etag: written.etag.clone() }))
 }

@@ -17,14 +17,14 @@ pub async fn read(
     limit: u32,
     wait: Duration,
 ) -> Result<Page> {
-    let (mut writes, deadline) = (context.store.writes(), Instant::now() + wait);
+    let (mut growth, deadline) = (context.store.growth(kind, name), Instant::now() + wait);
     loop {
         let page = context.store.changes(kind, name, after, limit).await?;
         if !page.changes.is_empty() || page.snapshot || wait.is_zero() {
             return Ok(page);
         }
         tokio::select! {
-            _ = writes.changed() => {}
+            _ = growth.changed() => {}
             () = sleep_until(deadline) => return Ok(page),
             () = context.stopped() => return Ok(page),
         }

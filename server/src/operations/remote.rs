@@ -37,6 +37,7 @@ impl Remote {
         let base = Url::parse(url.trim_end_matches('/').trim_end_matches("/api/v1")).ok();
         let base = base.filter(|base| matches!(base.scheme(), "http" | "https"));
         let base = base.ok_or_else(|| Error::invalid("a server's URL starts with http:// or https://"))?;
+        #[allow(deprecated, reason = "it is the provider that the database driver brings")]
         let tls =
             TlsConfig::builder().unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
         let mut config = ureq::Agent::config_builder()

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use serde::Serialize;
+use tokio::sync::OwnedSemaphorePermit;
 
 use super::resource::{PropertyValue, Resource, describe};
 use super::statement::{CLASS, SUBCLASS_OF, local_name};
@@ -12,7 +13,10 @@ use crate::documents::not_found;
 use crate::{Result, Rule, Store};
 
 /// The catalog at one moment.
-pub struct Catalog(Connection);
+pub struct Catalog {
+    database: Connection,
+    _place: Option<OwnedSemaphorePermit>,
+}
 
 /// A class that has resources.
 #[derive(Debug, Clone, Serialize, utoipa::ToSchema)]
@@ -41,7 +45,8 @@ pub struct ResourceDetails {
 impl Store {
     /// The catalog as it is now. It holds a connection until it is dropped.
     pub async fn catalog(&self) -> Result<Catalog> {
-        Ok(Catalog(self.0.pool.snapshot().await?))
+        let place = self.0.searches.clone().acquire_owned().await.ok();
+        Ok(Catalog { database: self.0.pool.snapshot().await?, _place: place })
     }
 }
 
@@ -50,35 +55,36 @@ impl Catalog {
     pub async fn search(&mut self, rule: &Rule) -> Result<Vec<String>> {
         let mut ids = BTreeSet::new();
         for conjunction in &rule.conjunctions {
-            ids.extend(conjunction.search(&mut self.0).await?.into_iter().map(|found| found.resource));
+            ids.extend(conjunction.search(&mut self.database).await?.into_iter().map(|found| found.resource));
         }
         Ok(ids.into_iter().collect())
     }
 
     /// Those of these resources that exist, by id.
     pub async fn describe(&mut self, ids: &[String]) -> Result<Vec<Resource>> {
-        Ok(describe(&mut self.0, Value::list(ids)).await?.into_values().collect())
+        Ok(describe(&mut self.database, Value::list(ids)).await?.into_values().collect())
     }
 
     /// One resource, which must exist.
     pub async fn details(&mut self, id: &str) -> Result<ResourceDetails> {
-        let resource = describe(&mut self.0, Value::list([id])).await?.remove(id);
+        let resource = describe(&mut self.database, Value::list([id])).await?.remove(id);
         let resource = resource.ok_or_else(|| not_found("the catalog", id))?;
         let sources = "SELECT DISTINCT source || '' FROM atoms WHERE subject = $1 AND source <> '' ORDER BY 1";
         let referrers = "SELECT DISTINCT subject || '' FROM atoms WHERE key = $1 AND is_link = 1 ORDER BY 1 LIMIT 1000";
-        let sources = self.0.texts(sources, values![id]).await?;
-        Ok(ResourceDetails { resource, sources, referenced_by: self.0.texts(referrers, values![id]).await? })
+        let sources = self.database.texts(sources, values![id]).await?;
+        Ok(ResourceDetails { resource, sources, referenced_by: self.database.texts(referrers, values![id]).await? })
     }
 
     /// The classes that have resources, by id.
     pub async fn classes(&mut self) -> Result<Vec<Class>> {
         let stated = "SELECT DISTINCT key FROM atoms WHERE name = '#type' AND is_link = 1";
-        let stated = self.0.texts(stated, values![]).await?;
-        let ids: BTreeSet<String> = ancestry(&mut self.0, Value::list(stated)).await?.into_values().flatten().collect();
-        let descriptions = describe(&mut self.0, Value::list(&ids)).await?;
+        let stated = self.database.texts(stated, values![]).await?;
+        let ids: BTreeSet<String> =
+            ancestry(&mut self.database, Value::list(stated)).await?.into_values().flatten().collect();
+        let descriptions = describe(&mut self.database, Value::list(&ids)).await?;
         let count = "SELECT list.value, (SELECT COUNT(*) FROM atoms a WHERE a.key = list.value AND a.name = $2)
                      FROM LIST($1) ORDER BY 1";
-        let classes = self.0.run(count, values![Value::list(&ids), CLASS]).await?.into_iter().map(|mut row| {
+        let classes = self.database.run(count, values![Value::list(&ids), CLASS]).await?.into_iter().map(|mut row| {
             let id = row.text();
             let superclasses = descriptions.get(&id).into_iter().flat_map(|class| class.values(SUBCLASS_OF));
             let superclasses = superclasses.map(PropertyValue::text).collect();

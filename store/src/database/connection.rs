@@ -1,6 +1,7 @@
 //! Runs statements on one connection of either database.
 
 use std::fmt::Write;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use sqlx::pool::PoolConnection;
@@ -114,7 +115,11 @@ impl Connection {
         // PostgreSQL has the limit as a setting of the session.
         let Driver::Sqlite(connection) = self.driver() else { return self.run(sql, arguments).await };
         let deadline = Instant::now() + STATEMENT_TIME_LIMIT;
-        connection.lock_handle().await?.set_progress_handler(100_000, move || Instant::now() < deadline);
+        // The statement also ends when this call is dropped.
+        let wanted = Arc::new(());
+        let caller = Arc::downgrade(&wanted);
+        let goes_on = move || caller.strong_count() > 0 && Instant::now() < deadline;
+        connection.lock_handle().await?.set_progress_handler(100_000, goes_on);
         let rows = self.run(sql, arguments).await;
         if let Driver::Sqlite(connection) = self.driver() {
             connection.lock_handle().await?.remove_progress_handler();

@@ -11,7 +11,7 @@ use super::Connection;
 use super::connection::STATEMENT_TIME_LIMIT;
 use crate::{Error, ErrorKind, Result};
 
-const CONNECTIONS: u32 = 8;
+const CONNECTIONS: u32 = 10;
 const CACHED_STATEMENTS: usize = 500;
 
 #[derive(Clone)]

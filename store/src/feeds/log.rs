@@ -15,7 +15,7 @@ use crate::{Error, ErrorKind, Result, Store};
 pub struct Change {
     /// Its number. A feed counts its changes without gaps.
     pub revision: i64,
-    /// A JSON object with `revision`, `time`, `type` and whatever else the change has.
+    /// A JSON object with `revision`, `write` (the store's revision), `time`, `type` and whatever else the change has.
     pub json: String,
 }
 
@@ -35,16 +35,18 @@ pub struct Page {
 impl Store {
     /// The changes that follow the revision `after`. A new reader starts with 0, which is never refused.
     pub async fn changes(&self, kind: FeedKind, name: &str, after: i64, limit: u32) -> Result<Page> {
+        let _place = self.0.feed_reads.acquire().await;
         let (mut database, key) = (self.0.pool.snapshot().await?, kind.key(name));
         let sql = "SELECT origin, floor, head, (SELECT 1 FROM feed_rules WHERE feed = $1 LIMIT 1) FROM feeds
                    WHERE name = $1 AND definition <> ''";
         let mut row = database.row(sql, values![&key]).await?.ok_or_else(|| not_found(kind.collection(), name))?;
         let (origin, floor, head, has_rule) = (row.integer(), row.integer(), row.integer(), row.flag());
         if after == 0 && floor > origin && has_rule && kind == FeedKind::Subscription {
+            let write = database.integer("SELECT revision FROM store_state", values![]).await?;
             let members = all_members(&mut database, &key).await?;
             let resources = describe(&mut database, Value::list(members.keys())).await?;
             let entries = resources.iter().map(|(id, resource)| entry(Kind::Added, resource, members[id], &[]));
-            let changes = entries.map(|entry| Change { revision: head, json: stamped(head, entry) }).collect();
+            let changes = entries.map(|entry| Change { revision: head, json: stamped(head, write, entry) }).collect();
             return Ok(Page { changes, next: head, more: false, snapshot: true });
         }
         let after = if after == 0 { floor } else { after };
@@ -73,8 +75,9 @@ pub(super) async fn append(writer: &mut Writer, feed: &str, entries: Vec<Json>) 
     let advance = "UPDATE feeds SET head = head + $2 WHERE name = $1 RETURNING floor, head";
     let Some(mut row) = database.row(advance, values![feed, count]).await? else { return Ok(()) };
     let (floor, head) = (row.integer(), row.integer());
-    let rows =
-        (head - count + 1..).zip(entries).map(|(revision, entry)| values![feed, revision, stamped(revision, entry)]);
+    let rows = (head - count + 1..)
+        .zip(entries)
+        .map(|(revision, entry)| values![feed, revision, stamped(revision, writer.revision, entry)]);
     database.insert("changes", rows.collect()).await?;
 
     // One large write stays whole, so that it does not cut off a reader that was up to date.
@@ -86,9 +89,9 @@ pub(super) async fn append(writer: &mut Writer, feed: &str, entries: Vec<Json>) 
     Ok(())
 }
 
-fn stamped(revision: i64, entry: Json) -> String {
+fn stamped(revision: i64, write: i64, entry: Json) -> String {
     let time = chrono::Utc::now().to_rfc3339_opts(chrono::SecondsFormat::Millis, true);
-    let mut change = json!({"revision": revision, "time": time});
+    let mut change = json!({"revision": revision, "write": write, "time": time});
     if let (Json::Object(change), Json::Object(entry)) = (&mut change, entry) {
         change.extend(entry);
     }

@@ -5,12 +5,14 @@ mod log;
 mod members;
 mod mirror;
 mod subscriptions;
+mod waking;
 mod watches;
 
 pub use log::{Change, Page};
 pub(crate) use members::announce;
 pub use mirror::Mirrored;
 pub use subscriptions::Subscription;
+pub(crate) use waking::{Heads, wake_readers};
 pub(crate) use watches::mark_readers_due;
 pub use watches::{WatchInputs, WatchOutcome};
 
