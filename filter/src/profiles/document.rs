@@ -22,18 +22,22 @@ pub struct ProfileSet {
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
     pub types: IndexMap<String, IndexMap<String, Attribute>>,
     /// The profiles by name. Matches are listed in this order.
-    #[serde(deserialize_with = "unique_profiles")]
+    #[serde(deserialize_with = "ProfileSet::deserialize_profiles")]
     pub profiles: IndexMap<String, Profile>,
 }
 
-/// JSON allows a name twice, which would silently drop a profile.
-fn unique_profiles<'de, D: Deserializer<'de>>(deserializer: D) -> Result<IndexMap<String, Profile>, D::Error> {
-    let mut profiles = IndexMap::new();
-    deserializer.deserialize_map(EachProfile(&mut |name, profile| match profiles.insert_full(name, profile) {
-        (_, None) => Ok(()),
-        (at, Some(_)) => Err(format!("there are two profiles named `{}`", profiles.keys()[at])),
-    }))?;
-    Ok(profiles)
+impl ProfileSet {
+    /// Reads profiles by name for serde, and refuses a name given twice, which JSON allows.
+    pub fn deserialize_profiles<'de, D: Deserializer<'de>>(
+        deserializer: D,
+    ) -> Result<IndexMap<String, Profile>, D::Error> {
+        let mut profiles = IndexMap::new();
+        deserializer.deserialize_map(EachProfile(&mut |name, profile| match profiles.insert_full(name, profile) {
+            (_, None) => Ok(()),
+            (at, Some(_)) => Err(format!("there are two profiles named `{}`", profiles.keys()[at])),
+        }))?;
+        Ok(profiles)
+    }
 }
 
 /// Hands each profile of a map to a function, which may refuse it.
