@@ -1,0 +1,120 @@
+// Hooks that tie requests to components.
+
+import { useEffect, useLayoutEffect, useMemo, useState } from "../ui/html.js";
+import { fetchJson } from "./client.js";
+
+/** A request that is out of date and has run this long is given up for the newest. */
+const PATIENCE_MS = 200;
+
+/**
+ * @template T
+ * @typedef {object} Loaded
+ * @property {T} [value] The last value, which stays while the next one loads.
+ * @property {Error} [error]
+ * @property {boolean} busy Whether the value or error is for an earlier key.
+ * @property {() => void} reload
+ */
+
+/** @template T @typedef {{key: string, load: (signal: AbortSignal) => Promise<T>}} Job */
+
+/**
+ * Runs one job at a time and skips all but the newest of those that wait. Aborting on each change instead would show
+ * nothing while a slider moves faster than the server answers.
+ * @template T
+ */
+class Latest {
+  /** @type {Job<T> | undefined} */
+  #waiting;
+  /** @type {AbortController | undefined} */
+  #running;
+  #startedAt = 0;
+  #timer = 0;
+
+  /** @param {(outcome: {key: string, value?: T, error?: Error}) => void} publish */
+  constructor(publish) {
+    this.publish = publish;
+  }
+
+  /** @param {Job<T> | undefined} job Nothing stops the work. */
+  want(job) {
+    this.#waiting = job;
+    clearTimeout(this.#timer);
+    if (!job || !this.#running) this.#next();
+    else this.#timer = setTimeout(() => this.#next(), this.#startedAt + PATIENCE_MS - performance.now());
+  }
+
+  async #next() {
+    clearTimeout(this.#timer);
+    this.#running?.abort();
+    const job = this.#waiting;
+    this.#waiting = this.#running = undefined;
+    if (!job) return;
+    const { signal } = (this.#running = new AbortController());
+    this.#startedAt = performance.now();
+    const outcome = await job.load(signal).then(
+      (value) => ({ value }),
+      (error) => ({ error }),
+    );
+    if (signal.aborted) return;
+    this.#running = undefined;
+    this.#next();
+    this.publish({ key: job.key, ...outcome });
+  }
+}
+
+/**
+ * Loads a value whenever `key` changes.
+ * @template T
+ * @param {unknown} key Compared as JSON. While it is undefined nothing loads, and the last value is forgotten.
+ * @param {(signal: AbortSignal) => Promise<T>} load
+ * @returns {Loaded<T>}
+ */
+export function useRequest(key, load) {
+  const [outcome, setOutcome] = useState(/** @type {{key?: string, value?: T, error?: Error}} */ ({}));
+  const [attempt, setAttempt] = useState(0);
+  const latest = useMemo(() => new Latest(setOutcome), []);
+  const wanted = key === undefined ? undefined : JSON.stringify([key, attempt]);
+  useLayoutEffect(() => {
+    latest.want(wanted === undefined ? undefined : { key: wanted, load });
+    if (wanted === undefined && outcome.key) setOutcome({});
+  }, [wanted]);
+  useEffect(() => () => latest.want(undefined), []);
+  const reload = () => setAttempt((count) => count + 1);
+  if (wanted === undefined) return { busy: false, reload };
+  return { value: outcome.value, error: outcome.error, busy: outcome.key !== wanted, reload };
+}
+
+/**
+ * The JSON at a path, or its answer to `json`.
+ * @param {string | undefined} path Nothing loads while it is undefined.
+ * @param {unknown} [json]
+ * @returns {Loaded<any>}
+ */
+export const useJson = (path, json) =>
+  useRequest(path && [path, json], (signal) => fetchJson(path ?? "", { json, signal }));
+
+/** Whether `key` has stayed the same for `delay` milliseconds. @param {string} key @param {number} delay */
+export function useSettled(key, delay) {
+  const current = useMemo(() => ({}), [key]);
+  const [settled, setSettled] = useState({});
+  useEffect(() => {
+    const timer = setTimeout(setSettled, delay, current);
+    return () => clearTimeout(timer);
+  }, [current]);
+  return settled === current;
+}
+
+/** The state of something that the user starts, such as saving. */
+export function useAction() {
+  const [state, setState] = useState(/** @type {{busy?: boolean, error?: Error, message?: string}} */ ({}));
+  /** @param {() => Promise<string | void>} work It may give a message for the user. */
+  const run = async (work) => {
+    setState({ busy: true });
+    try {
+      setState({ message: (await work()) ?? undefined });
+    } catch (error) {
+      setState({ error: /** @type {Error} */ (error) });
+    }
+  };
+  return { ...state, run, clear: () => setState({}) };
+}

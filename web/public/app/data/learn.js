@@ -1,0 +1,62 @@
+// Takes one dropped file to the server.
+
+import { Problem, asYaml, fetchJson, listNames, route, send, unchangedSince } from "../api/client.js";
+import { counted } from "../ui/format.js";
+
+/** @import {Import} from "#api" */
+
+/** @typedef {{model: string, system: string, process: string, columns: string}} Options Empty where not given. */
+/** @typedef {{summary: string, notes?: string[], process?: string}} Outcome `process` was saved or is the file's. */
+
+/** @param {Record<string, string>} fields */
+const queryOf = (fields) => `?${new URLSearchParams(Object.entries(fields).filter(([, value]) => value))}`;
+
+/** @param {File} file @param {Options} options @returns {Promise<Outcome>} */
+export async function learn(file, options) {
+  if (/\.ya?ml$/i.test(file.name)) return keepDocument(file, options);
+  const importing = `/imports${queryOf({ system: options.system, name: options.process })}`;
+  /** @type {Import | undefined} */
+  const imported = /\.(csv|tsv|parquet)$/i.test(file.name)
+    ? undefined
+    : await fetchJson(importing, { body: file }).catch(unlessRunLog);
+  const runs = route`/models/${options.model}/runs`;
+  if (!imported) {
+    const isStored = options.process && (await listNames("processes")).includes(options.process);
+    await send(runs + queryOf({ column: options.columns, process: isStored ? options.process : "" }), { body: file });
+    return { summary: "Added as a run log." };
+  }
+  const log = await send(importing, { body: file, headers: { Accept: "text/csv" } });
+  await send(runs, { body: await log.blob() });
+  const draft = imported.process ? await keepProcess(imported.process, file) : undefined;
+  return {
+    summary: `Imported ${counted(imported.runs, "run")} from ${imported.from}. ${draft?.summary ?? ""}`,
+    notes: imported.notes,
+    process: draft?.process,
+  };
+}
+
+/** What no importer knows may still be a run log. @param {unknown} error */
+function unlessRunLog(error) {
+  if (!(error instanceof Problem && error.code === "unsupported_media_type")) throw error;
+}
+
+/** Saves a process unless its name is taken. @param {string} text @param {File} file @returns {Promise<Outcome>} */
+async function keepProcess(text, file) {
+  const process = (await fetchJson("/validations/process", asYaml(text))).name || file.name.replace(/\.\w+$/, "");
+  if ((await listNames("processes")).includes(process)) {
+    return { summary: `The stored process \`${process}\` stays as it is.`, process };
+  }
+  await send(route`/processes/${process}`, { method: "PUT", ...asYaml(text, unchangedSince(null)) });
+  return { summary: `Saved the process \`${process}\`.`, process };
+}
+
+/** A process or a model, which never replaces a stored one. @param {File} file @param {Options} options */
+async function keepDocument(file, { model }) {
+  const text = await file.text();
+  if (!/^systems\s*:/m.test(text)) return keepProcess(text, file);
+  if ((await listNames("models")).includes(model)) {
+    throw new Error(`The model \`${model}\` exists. Type a new name above, and drop the file again.`);
+  }
+  await send(route`/models/${model}`, { method: "PUT", ...asYaml(text, unchangedSince(null)) });
+  return { summary: `Saved as the model \`${model}\`.` };
+}

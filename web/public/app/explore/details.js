@@ -1,0 +1,122 @@
+// The plan at the point: its graph, where its time goes, and where it stops winning.
+
+import { PlanGraph } from "../plan/graph.js";
+import { linkTo } from "../location.js";
+import { IconButton } from "../ui/controls.js";
+import {
+  costOf,
+  counted,
+  formatCost,
+  formatMargin,
+  formatNumber,
+  formatShare,
+  formatTime,
+  significant,
+} from "../ui/format.js";
+import { html } from "../ui/html.js";
+import { Message } from "../ui/states.js";
+import { Choice } from "./choice.js";
+import { Difference } from "./difference.js";
+import { withEntry } from "./view.js";
+import { WatchButton } from "./watch-button.js";
+
+/** @import {Answer, BreakEven, Expense} from "#api" */
+/** @import {Scene} from "./page.js" */
+
+const FIRST_EXPENSES = 6;
+
+/** @param {Scene} scene */
+export function Details(scene) {
+  const { view, update, palette } = scene;
+  const answer = scene.answer.value;
+  if (!answer) return null;
+  if (view.second && view.x && view.y)
+    return html`<${Difference} scene=${scene} answer=${answer} point=${view.second} />`;
+  const cost = costOf(answer.best, view.objective);
+
+  /** @param {BreakEven} change */
+  function breakEven({ parameter, direction, value, plan }) {
+    // Far enough to be past it whatever the root finder's last digits were.
+    const past = significant(value + Math.abs(value) * (direction === "above" ? 2e-4 : -2e-4), 5);
+    return html`<li>
+      <button type="button" class="link" title="Move the point just past it" onClick=${() => update({ at: withEntry(view.at, parameter, past) })}>
+        ${parameter} ${direction} ${formatNumber(value)}
+      </button>
+      <span><${Choice} scene=${scene} answer=${answer} plan=${plan} /></span>
+    </li>`;
+  }
+
+  return html`<aside class="details card" aria-label="Plan">
+    <section>
+      <div class="spread">
+        <h2>The plan ${view.pinned ? "at A" : "here"}</h2>
+        ${view.pinned && html`<${IconButton} icon="close" label="Unpin A" onClick=${() => update({ pinned: false })} />`}
+      </div>
+      <${PlanGraph} label="The plan as a graph" plan=${answer.best} palette=${palette} />
+    </section>
+    <section><h2>Where the time goes</h2><${Breakdown} scene=${scene} expenses=${answer.breakdown} /></section>
+    <section>
+      <h2>Break-evens</h2>
+      <ul class="pairs" aria-label="Break-evens">${answer.break_evens.map(breakEven)}</ul>
+      ${answer.break_evens.length === 0 && html`<p class="muted">None within the parameters' ranges.</p>`}
+    </section>
+    ${
+      answer.alternatives.length > 0 &&
+      html`<section>
+        <h2>Next best</h2>
+        <ul class="pairs">
+          ${answer.alternatives.map(
+            (plan) => html`<li>
+              <span><${Choice} scene=${scene} answer=${answer} plan=${plan} /></span>
+              <span title=${formatCost(costOf(plan, view.objective), view.objective)}>${formatMargin(costOf(plan, view.objective), cost, view.objective)}</span>
+            </li>`,
+          )}
+        </ul>
+      </section>`
+    }
+    <${Caveats} answer=${answer} />
+    <section class="row">
+      <${WatchButton} view=${view} /><a href=${linkTo("processes", { name: view.process, model: view.model })}>Edit the process</a>
+    </section>
+  </aside>`;
+}
+
+/** @param {{scene: Scene, expenses: Expense[]}} props */
+function Breakdown({ scene, expenses }) {
+  const rest = expenses.slice(FIRST_EXPENSES);
+  /** @param {Expense} expense */
+  const nameOf = ({ work, operator, system }) =>
+    ({
+      startup: `start ${system}`,
+      operator,
+      transfer: `${operator} → ${system}`,
+      whole_run: `whole run on ${system}`,
+    })[work];
+  return html`<ul class="bars" aria-label="Where the time goes">
+      ${expenses.slice(0, FIRST_EXPENSES).map(
+        (expense) => html`<li title="${nameOf(expense)}: ${formatShare(expense.share)}">
+          <span class="name">${nameOf(expense)}</span>
+          <span><span class="bar ${expense.work}" style=${{ width: `${(expense.share / expenses[0].share) * 100}%`, "--tint": scene.palette.system(expense.system) }}></span></span>
+          <span class="amount">${formatTime(expense.time_ms)}</span>
+        </li>`,
+      )}
+    </ul>
+    ${rest.length > 0 && html`<p class="small muted">and ${formatTime(rest.reduce((sum, { time_ms }) => sum + time_ms, 0))} in ${counted(rest.length, "more part")}</p>`}`;
+}
+
+/** @param {{answer: Answer}} props */
+function Caveats({ answer: { best, excluded } }) {
+  const guesses = (best.extrapolations ?? []).map(
+    ({ operator, system, size, value, measured: [least, most] }) =>
+      `${operator ?? "The whole run"} on ${system}: \`${size}\` is ${formatNumber(value)}, but ${formatNumber(least)} to ${formatNumber(most)} was measured`,
+  );
+  const lists = {
+    "Beyond the measured data": guesses,
+    "Left out": excluded.map(({ system, reason }) => `${system}: ${reason}`),
+  };
+  return Object.entries(lists).map(
+    ([title, lines]) =>
+      lines.length > 0 &&
+      html`<section><h2>${title}</h2><ul class="notes small">${lines.map((line) => html`<li><${Message} text=${line} /></li>`)}</ul></section>`,
+  );
+}

@@ -1,0 +1,13 @@
+// The templates and hooks that every component uses.
+
+import htm from "../../vendor/htm.js";
+import { h } from "../../vendor/preact.js";
+
+export { render } from "../../vendor/preact.js";
+export { useEffect, useErrorBoundary, useId, useLayoutEffect, useMemo, useRef, useState } from "../../vendor/hooks.js";
+
+/** A template whose values become text nodes and properties, never markup. */
+export const html = htm.bind(h);
+
+/** @typedef {import("../../vendor/preact.js").ComponentChildren} Children */
+/** @typedef {Event & {currentTarget: HTMLInputElement}} FieldEvent */
