@@ -1,1 +1,9 @@
-//! The tests of this crate, in one binary.
+//! From run logs to models.
+
+mod correction;
+mod fitting;
+mod logs;
+mod measured;
+mod overlap;
+mod suggest;
+mod support;
