@@ -13,7 +13,7 @@ mod summary;
 
 use breakeven_engine::Process;
 pub use fit::{FitReport, Fitted, FittedEntry, Prediction, fit, fit_terms};
-pub use log::{Log, MAX_ROWS, Mapping};
+pub use log::{Log, MAX_ROWS, Mapping, WholeRun};
 pub use model_text::model_yaml;
 pub use normalize::{Change, Effect, Normalization, Normalized, Slowdown, Step, Weight, normalize};
 pub use progress::{Progress, Stage, UNWATCHED};

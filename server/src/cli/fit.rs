@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use breakeven_engine::{Model, Process};
 use breakeven_importers::Rules;
-use breakeven_render::DiagramRequest;
+use breakeven_render::{DiagramRequest, MeasuredRun};
 use breakeven_statistics::{
     Effect, FitReport, Log, Mapping, Normalization, Normalized, Stage, fit, model_yaml, normalize,
 };
@@ -103,14 +103,11 @@ impl Logs {
 
     /// Measurements cannot be made again from what replaces them.
     fn protect(&self, output: &Path) -> Result<()> {
-        let target = std::fs::canonicalize(output).ok();
-        if target.is_some()
-            && self.logs.iter().chain(&self.processes).any(|input| std::fs::canonicalize(input).ok() == target)
-        {
-            return Err(Error::invalid("this is one of the inputs; name another file for the output")
-                .in_file(output.display().to_string()));
-        }
-        Ok(())
+        self.logs
+            .iter()
+            .chain(&self.processes)
+            .chain(&self.rules)
+            .try_for_each(|input| files::refuse_same_file(&[input, output]))
     }
 }
 
@@ -134,10 +131,12 @@ impl Normalize {
 
 impl Fit {
     pub fn run(self, printer: Printer) -> Result<()> {
-        let extension = |path: &Path| path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         self.logs.protect(&self.output)?;
-        let plot_format =
-            self.plot.as_deref().map(|path| breakeven_render::Format::from_extension(&extension(path))).transpose()?;
+        let plot_format = self
+            .plot
+            .as_deref()
+            .map(|path| breakeven_render::Format::from_extension(&files::extension(path)))
+            .transpose()?;
         let known = self.systems.as_deref().map(files::load::<Model>).transpose()?;
         let bar = Bar::new();
         let (normalized, processes) = self.logs.normalize(Log::new(), &bar)?;
@@ -145,10 +144,7 @@ impl Fit {
         let fitted = fit(&normalized, known, &processes, &|stage, done| bar.show(stage, done))?;
         drop(bar);
 
-        let text = match extension(&self.output).as_str() {
-            "json" => serde_json::to_string_pretty(fitted.model.file()).map_err(Error::internal)? + "\n",
-            _ => model_yaml(fitted.model.file())?,
-        };
+        let text = model_text(fitted.model.file(), &self.output)?;
         files::write(&self.output, text.as_bytes())?;
         if let Some((path, format)) = self.plot.as_deref().zip(plot_format) {
             let points = fitted.report.points.iter();
@@ -172,6 +168,19 @@ impl Fit {
         }
         printer.print(&answer, || format!("{summary}Wrote {}.", answer.model))
     }
+}
+
+/// A log's runs of one process, to mark in a diagram.
+pub(super) fn whole_runs(path: &Path, process: &str) -> Result<Vec<MeasuredRun>> {
+    let mut log = Log::new();
+    log.read(&files::read(path)?, &path.display().to_string(), &Mapping::default(), breakeven_statistics::UNWATCHED)?;
+    let runs = log.whole_runs(process).into_iter().filter(|run| !run.at.is_empty());
+    let runs: Vec<_> = runs.map(|run| MeasuredRun { at: run.at, system: run.system, time_ms: run.time_ms }).collect();
+    if runs.is_empty() {
+        let cause = "it has no successful row of kind `process` with `at.NAME` values for this process";
+        return Err(Error::invalid(cause).in_file(path.display().to_string()));
+    }
+    Ok(runs)
 }
 
 fn count(count: usize) -> String {
@@ -233,4 +242,12 @@ fn errors(report: &FitReport) -> String {
         None => "unknown, since that takes runs at three sizes".to_owned(),
     };
     format!("{}\nCross-validated error: {verdict}.\n", table(&["system", "entries", "runs", "least sure entry"], rows))
+}
+
+/// A model as JSON or YAML, by the file's extension.
+pub fn model_text(model: &breakeven_engine::model::ModelFile, path: &Path) -> Result<String> {
+    match files::extension(path).as_str() {
+        "json" => Ok(serde_json::to_string_pretty(model).map_err(Error::internal)? + "\n"),
+        _ => Ok(model_yaml(model)?),
+    }
 }

@@ -40,6 +40,17 @@ pub struct Log {
     column_order: indexmap::IndexSet<String>,
 }
 
+/// One run that was timed as a whole.
+#[derive(Clone, Debug, PartialEq)]
+pub struct WholeRun {
+    /// Where it ran.
+    pub system: String,
+    /// The parameters that the log gives.
+    pub at: IndexMap<String, f64>,
+    /// How long it took.
+    pub time_ms: f64,
+}
+
 /// One execution. An unknown number is NaN, which halves the memory that `Option` would take.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Row {
@@ -115,6 +126,25 @@ impl Log {
         let (process, files) = (self.names.add(name), self.files.len());
         let of_last_file = self.rows.iter_mut().rev().take_while(|row| usize::from(row.file) + 1 == files);
         of_last_file.filter(|row| row.process == Name::NONE).for_each(|row| row.process = process);
+    }
+
+    /// The successful `process` rows of that process, or of none, with the times as they were logged.
+    pub fn whole_runs(&self, process: &str) -> Vec<WholeRun> {
+        let is_wanted = |row: &&Row| {
+            let is_ours =
+                process.is_empty() || self.names.get(row.process).is_none_or(|name| name.eq_ignore_ascii_case(process));
+            row.kind == Name::PROCESS && !row.failed && !row.duration_ms.is_nan() && is_ours
+        };
+        let run = |row: &Row| WholeRun {
+            system: self.names.text(row.system).to_owned(),
+            at: self
+                .parameters
+                .iter()
+                .filter_map(|(name, values)| Some((name.clone(), Self::parameter(values, row)?)))
+                .collect(),
+            time_ms: row.duration_ms,
+        };
+        self.rows.iter().filter(is_wanted).map(run).collect()
     }
 
     pub(crate) fn parameter(values: &[f64], row: &Row) -> Option<f64> {
