@@ -1,5 +1,7 @@
 //! A process file from one run, with the cardinalities that were seen as its parameters' defaults.
 
+use std::collections::HashMap;
+
 use breakeven_engine::Error;
 
 use crate::import::Run;
@@ -56,6 +58,8 @@ struct Draft {
     shares: Vec<String>,
     other_sizes: Vec<String>,
     names: UniqueNames,
+    /// By table and rows, so that a table that is read twice has one size.
+    tables: HashMap<(String, u64), Parameter>,
 }
 
 pub(crate) fn write(run: &Run, options: &Options, engine: Engine) -> Result<String, Error> {
@@ -86,7 +90,11 @@ pub(crate) fn write(run: &Run, options: &Options, engine: Engine) -> Result<Stri
                 .filter(|next| next.main == operator.main)
                 .and_then(|next| next.output.rows);
             remarks.extend(operator.output.rows.is_none().then_some("rows not measured"));
-            draft.source(id, operator.output.rows.or(at_least).unwrap_or(1.0))
+            draft.source(
+                id,
+                run.native.operators[operator.main].subject.as_deref(),
+                operator.output.rows.or(at_least).unwrap_or(1.0),
+            )
         } else {
             draft.step(operator, id, &received, run.native.operators[operator.main].keeps_unmatched)
         };
@@ -149,9 +157,14 @@ fn data_flow(run: &Run) -> Vec<(usize, Vec<usize>)> {
 }
 
 impl Draft {
-    fn source(&mut self, id: &str, rows: f64) -> (Size, Vec<String>) {
-        let (parameter, line) = self.size(id.strip_prefix("read_").unwrap_or(id), rows);
-        self.table_sizes.push((rows, line));
+    fn source(&mut self, id: &str, table: Option<&str>, rows: f64) -> (Size, Vec<String>) {
+        let key = (table.unwrap_or(id).to_owned(), rows.to_bits());
+        let parameter = self.tables.get(&key).cloned().unwrap_or_else(|| {
+            let (parameter, line) = self.size(id.strip_prefix("read_").unwrap_or(id), rows);
+            self.table_sizes.push((rows, line));
+            self.tables.insert(key, parameter.clone());
+            parameter
+        });
         let field = format!("rows: {}", parameter.name);
         (Size { rows: parameter.value, factors: vec![parameter], filters: Vec::new() }, vec![field])
     }
@@ -173,6 +186,10 @@ impl Draft {
                 )
             }
             _ if operator.target.is_endpoint() && rows == 0.0 => (Size::default(), vec!["rows: 0".into()]),
+            ("groupby", _) if rows == 1.0 => {
+                let one = Parameter { name: "1".into(), value: 1.0 };
+                (Size { rows, factors: vec![one], filters: Vec::new() }, vec!["rows: 1".into()])
+            }
             ("groupby" | "orderby", _)
                 if rows < rows_in * FIXED_GROUPS_BELOW || kind == "orderby" && rows < rows_in =>
             {

@@ -53,7 +53,8 @@ pub(super) fn form(run: &NativeRun, rules: &Rules, engine: Option<Engine>) -> Ve
         if let Some(rule) = rule {
             absorb(&mut group, &mut groups, run, rule);
             if passes_rows_on(&group, operator) {
-                if group.subqueries.is_empty() {
+                // A group can only read what comes before it.
+                if group.subqueries.iter().all(|&subquery| subquery < group.inputs[0]) {
                     group_of.push(group.inputs[0]);
                     fold(&mut groups[group.inputs[0]], group, operator);
                     continue;
@@ -84,6 +85,7 @@ fn fold(into: &mut Group, group: Group, operator: &NativeOperator) {
     into.time_ms += group.time_ms;
     into.merged.push(group.main);
     into.merged.extend(group.merged);
+    into.subqueries.extend(group.subqueries);
     // What one of several readers does to the rows says nothing about the shared output.
     if into.readers == 1 && !operator.never_ran {
         into.output.rows = group.output.rows.or(into.output.rows);

@@ -40,3 +40,14 @@ fn a_filter_on_the_smaller_table_thins_out_the_join() {
 fn one_query_has_one_name_on_both_engines() {
     assert_eq!(import(explain("", REPORT)).rows[0].process, import(recorded("duckdb-2.0.0.jsonl")).rows[0].process);
 }
+
+#[test]
+fn a_subquery_feeds_its_user_and_shares_its_table() {
+    let query = "SELECT id FROM orders WHERE age > (SELECT avg(age) FROM orders) ORDER BY age";
+    let draft = import(explain("", query)).process.unwrap();
+    assert!(
+        draft.contains("inputs: [read_orders], rows: 1,") && draft.contains("inputs: [read_orders_2, group]"),
+        "{draft}"
+    );
+    assert_eq!(draft.matches("rows: orders_rows").count(), 2, "{draft}");
+}

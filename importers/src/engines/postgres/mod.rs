@@ -55,6 +55,12 @@ fn run(explained: &Object, plan: Object, logged_ms: Option<f64>) -> Result<Nativ
     let operators = nodes.iter().zip(times).map(|(node, time_ms)| operator(node, &nodes, time_ms)).collect();
     let mut run = NativeRun { operators, startup_ms: explained.number("Planning Time")?, ..Default::default() };
 
+    for (position, init_plan) in nodes.iter().enumerate().filter(|(_, node)| node.role == Role::InitPlan) {
+        if let Some(&user) = init_plan.users.first() {
+            run.operators[user].subqueries.push(position);
+        }
+    }
+
     // What the plan's root does not cover is starting and ending the executor, triggers, and serializing the result.
     let root = nodes.len() - 1;
     let elapsed_ms =
@@ -73,7 +79,10 @@ fn operator(node: &Node, nodes: &[Node], time_ms: f64) -> NativeOperator {
         name: node.name.clone(),
         subject: node.subject.clone(),
         inputs: children(|child| child.role == Role::Input).chain(node.reads_cte).collect(),
-        subqueries: children(|child| matches!(child.role, Role::SubPlan | Role::InitPlan)).collect(),
+        subqueries: children(|child| {
+            child.role == Role::SubPlan || child.role == Role::InitPlan && child.users.is_empty()
+        })
+        .collect(),
         time_ms,
         output: Volume { rows: (!replays).then_some(node.rows), width: node.width },
         filter: node.rows_removed.map(|removed| Filter { rows_tested: Some(node.rows + removed) }),
