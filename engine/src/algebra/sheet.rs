@@ -1,0 +1,204 @@
+//! Functions evaluated over blocks of a grid's cells, in loops that vectorise.
+
+use std::ops::Range;
+
+use super::curve::log2_1p;
+use super::enclosure::greater;
+use super::{Algebra, Curve, Function, FunctionId, Quantity, WALL};
+
+/// The most cells of a block.
+pub(crate) const BLOCK: usize = 256;
+
+/// Runs `work` compiled for the widest SIMD that this processor has. What it calls must be inlined into it.
+#[inline(always)]
+pub(crate) fn with_simd<T>(work: impl FnOnce() -> T) -> T {
+    struct Work<F>(F);
+
+    impl<T, F: FnOnce() -> T> pulp::WithSimd for Work<F> {
+        type Output = T;
+
+        #[inline(always)]
+        fn with_simd<S: pulp::Simd>(self, _: S) -> T {
+            self.0()
+        }
+    }
+
+    pulp::Arch::new().dispatch(Work(work))
+}
+
+enum Tabulated {
+    AlongX(Vec<f64>),
+    AlongY(Vec<f64>),
+    /// It depends on both axes, and is computed for each block.
+    No,
+}
+
+/// An algebra on a grid, with the functions of one axis worked out beforehand.
+pub(crate) struct Sheet<'s> {
+    pub algebra: &'s Algebra,
+    pub xs: &'s [f64],
+    pub ys: &'s [f64],
+    tables: Vec<Tabulated>,
+}
+
+/// The values of some functions over one block, row after row.
+pub(crate) struct Block {
+    /// By function, where its values start.
+    starts: Vec<u32>,
+    values: Vec<f64>,
+    cells: usize,
+}
+
+impl Block {
+    pub fn new(algebra: &Algebra) -> Self {
+        Self { starts: vec![0; algebra.len()], values: Vec::new(), cells: 0 }
+    }
+
+    #[inline(always)]
+    pub fn of(&self, function: FunctionId) -> &[f64] {
+        &self.values[self.starts[function as usize] as usize..][..self.cells]
+    }
+
+    /// Sets `out` to `fixed` plus `terms`.
+    #[inline(always)]
+    pub fn sum(&self, fixed: f64, terms: &[Quantity], out: &mut [f64]) {
+        out.fill(fixed);
+        let (pairs, last) = terms.as_chunks::<2>();
+        for &[a, b] in pairs {
+            let values = self.of(a.function).iter().zip(self.of(b.function));
+            out.iter_mut().zip(values).for_each(|(sum, (x, y))| *sum = *sum + a.factor * x + b.factor * y);
+        }
+        for term in last {
+            out.iter_mut().zip(self.of(term.function)).for_each(|(sum, value)| *sum += term.factor * value);
+        }
+    }
+}
+
+impl<'s> Sheet<'s> {
+    pub fn new(algebra: &'s Algebra, xs: &'s [f64], ys: &'s [f64]) -> Self {
+        let mut sheet = Self { algebra, xs, ys, tables: Vec::with_capacity(algebra.len()) };
+        let ones = vec![1.0; xs.len().max(ys.len())];
+        for id in 0..algebra.len() as FunctionId {
+            let function = algebra.function(id);
+            let tabulate = |length: usize, along_x: bool| {
+                let argument = |id: FunctionId| match &sheet.tables[id as usize] {
+                    _ if id == super::ONE => Some(&ones[..length]),
+                    Tabulated::AlongX(values) if along_x => Some(&values[..]),
+                    Tabulated::AlongY(values) if !along_x => Some(&values[..]),
+                    _ => None,
+                };
+                let [a, b] = function.arguments().map(argument);
+                let (a, b, mut out) = (a?, b?, vec![0.0; length]);
+                with_simd(
+                    #[inline(always)]
+                    || compute(function, a, b, &mut out),
+                );
+                Some(out)
+            };
+            let table = match function {
+                Function::One => Tabulated::AlongY(vec![1.0; ys.len()]),
+                Function::Free(0) => Tabulated::AlongX(xs.to_vec()),
+                Function::Free(_) => Tabulated::AlongY(ys.to_vec()),
+                _ => tabulate(xs.len(), true)
+                    .map(Tabulated::AlongX)
+                    .or_else(|| tabulate(ys.len(), false).map(Tabulated::AlongY))
+                    .unwrap_or(Tabulated::No),
+            };
+            sheet.tables.push(table);
+        }
+        sheet
+    }
+
+    /// Of the sorted `functions` that `terms` are made of, those that a block must hold.
+    #[inline(always)]
+    pub fn to_fill(&self, terms: &[Quantity], functions: &[FunctionId], marks: &mut [bool]) -> Vec<FunctionId> {
+        terms.iter().for_each(|term| marks[term.function as usize] = true);
+        let mut filled = Vec::with_capacity(functions.len());
+        for &id in functions.iter().rev() {
+            if std::mem::take(&mut marks[id as usize]) {
+                filled.push(id);
+                if let Tabulated::No = self.tables[id as usize] {
+                    self.algebra
+                        .function(id)
+                        .arguments()
+                        .into_iter()
+                        .for_each(|argument| marks[argument as usize] = argument != super::ONE);
+                }
+            }
+        }
+        filled.reverse();
+        filled
+    }
+
+    /// Works out `functions`, as [`Self::to_fill`] gives them, for the cells in `columns` and `rows`.
+    #[inline(always)]
+    pub fn fill(&self, functions: &[FunctionId], columns: Range<usize>, rows: Range<usize>, block: &mut Block) {
+        let (width, cells) = (columns.len(), columns.len() * rows.len());
+        block.cells = cells;
+        // The constant 1 keeps the first place.
+        if block.values.len() < (functions.len() + 1) * BLOCK {
+            block.values.resize((functions.len() + 1) * BLOCK, 1.0);
+        }
+        for (at, &id) in functions.iter().enumerate().filter(|(_, id)| **id != super::ONE) {
+            let (earlier, later) = block.values.split_at_mut((at + 1) * BLOCK);
+            let out = &mut later[..cells];
+            block.starts[id as usize] = earlier.len() as u32;
+            match &self.tables[id as usize] {
+                Tabulated::AlongX(values) => {
+                    for row in out.chunks_exact_mut(width) {
+                        // A copy of a known length needs no call.
+                        match (
+                            row.first_chunk_mut::<16>().filter(|_| width == 16),
+                            values[columns.start..].first_chunk(),
+                        ) {
+                            (Some(row), Some(values)) => *row = *values,
+                            _ => row.copy_from_slice(&values[columns.clone()]),
+                        }
+                    }
+                }
+                Tabulated::AlongY(values) => {
+                    for (row, &value) in out.chunks_exact_mut(width).zip(&values[rows.clone()]) {
+                        match row.first_chunk_mut::<16>().filter(|_| width == 16) {
+                            Some(row) => *row = [value; 16],
+                            None => row.fill(value),
+                        }
+                    }
+                }
+                Tabulated::No => {
+                    let function = self.algebra.function(id);
+                    let [a, b] = function
+                        .arguments()
+                        .map(|argument| &earlier[block.starts[argument as usize] as usize..][..cells]);
+                    compute(function, a, b, out);
+                }
+            }
+        }
+    }
+}
+
+/// Sets `out` to a function's values, given those of its two arguments.
+#[inline(always)]
+fn compute(function: Function, a: &[f64], b: &[f64], out: &mut [f64]) {
+    macro_rules! each {
+        (|$a:ident, $b:pat_param| $value:expr) => {
+            for (out, (&$a, &$b)) in out.iter_mut().zip(a.iter().zip(b)) {
+                *out = $value;
+            }
+        };
+    }
+    match function {
+        Function::One | Function::Free(_) => out.fill(1.0),
+        Function::Product(..) => each!(|a, b| a * b),
+        Function::Sum(p, q) => each!(|a, b| p.factor * a + q.factor * b),
+        Function::Min(p, q) => each!(|a, b| (p.factor * a).min(q.factor * b)),
+        Function::Max(p, q) => each!(|a, b| (p.factor * a).max(q.factor * b)),
+        Function::Apply(curve, Quantity { factor, .. }) => match curve {
+            Curve::Sqrt => each!(|a, _| greater(0.0, factor * a).sqrt()),
+            Curve::Log => each!(|a, _| log2_1p(greater(0.0, factor * a))),
+            Curve::NLogN => each!(|a, _| greater(0.0, factor * a) * log2_1p(greater(0.0, factor * a))),
+            Curve::Positive => each!(|a, _| greater(0.0, factor * a)),
+            Curve::Wall => each!(|a, _| if factor * a <= 0.0 { 0.0 } else { WALL }),
+            Curve::Reciprocal | Curve::Exp => each!(|a, _| curve.value(factor * a)),
+        },
+    }
+}

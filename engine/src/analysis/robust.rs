@@ -1,0 +1,232 @@
+//! The plans that hold up when the parameters are not known.
+
+use indexmap::IndexMap;
+use rayon::prelude::*;
+
+use super::{Robust, RobustPlan, RobustRequest, excess};
+use crate::algebra::{Algebra, is_possible};
+use crate::error::{Code, Error, Result};
+use crate::optimizer::choices::Choices;
+use crate::optimizer::frontier::{Criterion, Rivalry, frontier};
+use crate::optimizer::graph::{Graph, Lanes};
+use crate::optimizer::space::Space;
+use crate::optimizer::{Problem, over_budget};
+use crate::question::Objective;
+use crate::sweep::check_range;
+
+/// The most points, and so the most parameters whose ends can all be combined.
+const MAX_POINTS: usize = 4_096;
+const MAX_STEPS: usize = 33;
+/// The most plans that are priced at every point in search of the least mean.
+const MAX_CANDIDATES: usize = 4_096;
+
+/// The points that a plan must hold up at.
+struct Trial<'t> {
+    problem: &'t Problem<'t>,
+    free: Vec<usize>,
+    points: Vec<Vec<f64>>,
+    space: Space<'t>,
+    graph: Graph,
+    /// By point, what its best plan costs.
+    least: Vec<f64>,
+}
+
+/// How a plan does at all points.
+struct Record {
+    plan: Choices,
+    /// Infinite if it cannot run somewhere.
+    worst_regret: f64,
+    worst_point: usize,
+    mean_time: f64,
+    mean_money: f64,
+}
+
+impl Record {
+    fn mean(&self, objective: Objective) -> f64 {
+        if objective == Objective::Time { self.mean_time } else { self.mean_money }
+    }
+}
+
+impl Problem<'_> {
+    /// The plan with the least worst-case regret over ranges of the parameters, and the one with the least mean cost.
+    pub fn robust(&self, request: &RobustRequest) -> Result<Robust> {
+        if self.deadline_ms.is_some() {
+            return Err(Error::invalid("a robust choice takes no deadline; look at its plans' times with `plan`")
+                .at("deadline_ms"));
+        }
+        let parameters = self.process.parameters();
+        let mut ranges = request.ranges.clone();
+        if ranges.is_empty() {
+            let open = parameters.iter().filter(|(name, _)| !self.question.at.contains_key(*name));
+            ranges.extend(open.map(|(name, parameter)| (name.clone(), [parameter.min, parameter.max])));
+        }
+        let fits = |steps: &usize| steps.checked_pow(ranges.len() as u32).is_some_and(|points| points <= MAX_POINTS);
+        let steps = (2..=MAX_STEPS).rev().find(fits).ok_or_else(|| {
+            Error::too_large(format!("give ranges for {} parameters at most", MAX_POINTS.ilog2())).at("ranges")
+        })?;
+        let (mut free, mut points) = (Vec::new(), vec![Vec::new()]);
+        for (name, &[min, max]) in &ranges {
+            let place = |error: Error| error.at(format!("ranges.{name}"));
+            let parameter = self.process.parameter(name).map_err(place)?;
+            let scale = parameters[parameter].scale;
+            check_range([min, max], scale).map_err(place)?;
+            let values = (0..steps).map(|step| scale.between(min, max, step as f64 / (steps - 1) as f64));
+            points = values
+                .flat_map(|value| points.iter().map(move |point: &Vec<f64>| [&point[..], &[value]].concat()))
+                .collect();
+            free.push(parameter);
+        }
+        let open = self.without_plan();
+        let trial = Trial::new(&open, free, points)?;
+        let least_expected = trial.least_expected()?;
+        let least_regret = trial.least_regret(trial.record(least_expected.plan.clone())?)?;
+        Ok(Robust {
+            least_regret: trial.describe(&least_regret, &ranges)?,
+            least_expected: trial.describe(&least_expected, &ranges)?,
+            ranges,
+            steps,
+        })
+    }
+}
+
+impl<'t> Trial<'t> {
+    fn new(problem: &'t Problem<'t>, free: Vec<usize>, points: Vec<Vec<f64>>) -> Result<Self> {
+        let space = Space::new(problem, Algebra::around(&problem.point, &free), problem.objective)?;
+        let graph = space.whole_graph()?;
+        let least = |point: &Vec<f64>| {
+            problem.cancel.check()?;
+            let inside = graph.inside(&graph.own_costs(&space.algebra.values(point)), space.lanes);
+            let there = || Problem { point: problem.moved(&free, point), ..problem.clone() };
+            inside
+                .last()
+                .copied()
+                .filter(|&cost| is_possible(cost))
+                .ok_or_else(|| there().best().err().unwrap_or_else(|| there().no_plan()))
+        };
+        let least: Vec<Result<f64>> = points.par_iter().map(least).collect();
+        Ok(Self { problem, least: least.into_iter().collect::<Result<_>>()?, free, points, space, graph })
+    }
+
+    fn record(&self, plan: Choices) -> Result<Record> {
+        let (bills, algebra) = self.problem.bills(std::slice::from_ref(&plan), &self.free)?;
+        let cost = bills[0].cost(self.problem.objective);
+        let mut record = Record { plan, worst_regret: -1.0, worst_point: 0, mean_time: 0.0, mean_money: 0.0 };
+        for (at, point) in self.points.iter().enumerate() {
+            let functions = algebra.values(point);
+            let regret = Some(cost.value(&functions))
+                .filter(|&cost| is_possible(cost))
+                .and_then(|cost| excess(cost, self.least[at]));
+            let regret = regret.unwrap_or(f64::INFINITY).max(0.0);
+            if regret > record.worst_regret {
+                (record.worst_regret, record.worst_point) = (regret, at);
+            }
+            record.mean_time += bills[0].time.value(&functions) / self.points.len() as f64;
+            record.mean_money += bills[0].money.value(&functions) / self.points.len() as f64;
+        }
+        Ok(record)
+    }
+
+    /// The mean of a sum is the sum of the means. That of the slowest lane is only bounded by the lanes' means, so
+    /// with parallel lanes, plans are tried in the order of that bound until none can do better.
+    fn least_expected(&self) -> Result<Record> {
+        let mut means = vec![0.0; self.space.algebra.len()];
+        for point in &self.points {
+            means
+                .iter_mut()
+                .zip(self.space.algebra.values(point))
+                .for_each(|(mean, value)| *mean += value / self.points.len() as f64);
+        }
+        let (own, objective) = (self.graph.own_costs(&means), self.problem.objective);
+        let first = self.graph.cheapest(&own, self.space.lanes).and_then(|decisions| self.problem.plan_from(decisions));
+        let mut best = self.record(first.ok_or_else(|| {
+            Error::new(Code::NoPlan, "no one plan can run over all of these ranges; narrow them").at("ranges")
+        })?)?;
+        let mut criterion = [Criterion::new(&self.graph, own, self.space.lanes)];
+        if self.space.lanes == Lanes::Sum || best.mean(objective) <= criterion[0].least() * (1.0 + 1e-9) {
+            return Ok(best);
+        }
+        let mut count = 16;
+        loop {
+            criterion[0].ceiling = best.mean(objective) * (1.0 - 1e-9);
+            let candidates = frontier(self.problem, &self.graph, &criterion, Rivalry::Top(count))?;
+            let is_complete = candidates.len() < count;
+            for plan in candidates.into_iter().filter_map(|(_, decisions)| self.problem.plan_from(decisions)) {
+                best =
+                    std::cmp::min_by(best, self.record(plan)?, |a, b| a.mean(objective).total_cmp(&b.mean(objective)));
+            }
+            count *= 4;
+            if is_complete {
+                return Ok(best);
+            } else if count > MAX_CANDIDATES {
+                return Err(over_budget(
+                    "too many plans with parallel lanes have nearly the same mean",
+                    "pin operators in the lanes",
+                ));
+            }
+        }
+    }
+
+    /// Finds the plan with the least regret at a few points, adds the point where it does worst, and repeats until
+    /// those few points tell the whole truth about it.
+    fn least_regret(&self, mut best: Record) -> Result<Record> {
+        let mut chosen = vec![best.worst_point];
+        let mut criteria: Vec<Criterion> = Vec::new();
+        let mut floor = 0.0;
+        while best.worst_regret > floor + 1e-9 {
+            let own = self.graph.own_costs(&self.space.algebra.values(&self.points[chosen[criteria.len()]]));
+            criteria.push(Criterion::new(&self.graph, own, self.space.lanes));
+            let regret = |costs: &[f64]| {
+                costs
+                    .iter()
+                    .zip(&chosen)
+                    .map(|(&cost, &at)| excess(cost, self.least[at]).unwrap_or(f64::INFINITY))
+                    .fold(0.0, f64::max)
+            };
+            // A low ceiling keeps the search small, so it rises from the last round's bound.
+            let mut allowance = floor;
+            let leader = loop {
+                allowance = f64::min(allowance * 1.3 + 0.005, best.worst_regret);
+                allowance = if allowance > 1e6 { best.worst_regret } else { allowance };
+                criteria.iter_mut().zip(&chosen).for_each(|(criterion, &at)| {
+                    criterion.ceiling = self.least[at].max(f64::MIN_POSITIVE) * (1.0 + allowance)
+                });
+                let plans = frontier(self.problem, &self.graph, &criteria, Rivalry::Open)?;
+                let leader = plans
+                    .into_iter()
+                    .map(|(costs, decisions)| (regret(&costs), decisions))
+                    .min_by(|a, b| a.0.total_cmp(&b.0));
+                if leader.is_some() || allowance >= best.worst_regret {
+                    break leader;
+                }
+            };
+            let Some((bound, plan)) =
+                leader.and_then(|(bound, decisions)| Some((bound, self.problem.plan_from(decisions)?)))
+            else {
+                break;
+            };
+            let record = self.record(plan)?;
+            let is_known = chosen.contains(&record.worst_point);
+            chosen.push(record.worst_point);
+            best = std::cmp::min_by(best, record, |a, b| a.worst_regret.total_cmp(&b.worst_regret));
+            floor = if is_known { f64::INFINITY } else { bound };
+        }
+        Ok(best)
+    }
+
+    fn describe(&self, record: &Record, ranges: &IndexMap<String, [f64; 2]>) -> Result<RobustPlan> {
+        let point = &self.points[record.worst_point];
+        if !record.worst_regret.is_finite() {
+            return Err(Error::invalid(
+                "the best plan costs nothing at some point, so regret is not finite; narrow the ranges",
+            )
+            .at("ranges"));
+        }
+        Ok(RobustPlan {
+            plan: self.problem.price(&record.plan, &self.problem.moved(&self.free, point))?,
+            worst_regret: record.worst_regret,
+            worst_at: ranges.keys().cloned().zip(point.iter().copied()).collect(),
+            expected_time_ms: record.mean_time,
+            expected_money: self.problem.model.has_prices().then_some(record.mean_money),
+        })
+    }
+}

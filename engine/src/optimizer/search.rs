@@ -1,0 +1,148 @@
+//! The best plan and the next best choices at one point.
+
+use std::borrow::Cow;
+
+use super::choices::Choices;
+use super::frontier::{Criterion, Rivalry, frontier};
+use super::graph::{Graph, MAX_BRANCHES};
+use super::scenarios::Corner;
+use super::space::Space;
+use super::{Problem, TIE, tie_order};
+use crate::algebra::{Algebra, is_possible};
+use crate::error::Result;
+use crate::question::{Level, Objective};
+
+/// Up to this many branches, searching every scenario is quicker than choosing among them.
+const SMALL: usize = 20_000;
+
+/// A plan space that is ready to be searched at any values of its free parameters.
+pub(crate) struct Search<'p> {
+    pub space: Space<'p>,
+    /// Unless the scenarios are too many, and must be chosen at each point.
+    graph: Option<Graph>,
+    /// The same graph with times, if money is minimised under a deadline.
+    timed: Option<(Space<'p>, Graph)>,
+}
+
+impl<'p> Search<'p> {
+    pub fn at_point(problem: &'p Problem<'p>) -> Result<Self> {
+        Self::new(problem, Algebra::at(&problem.point))
+    }
+
+    pub fn new(problem: &'p Problem<'p>, algebra: Algebra) -> Result<Self> {
+        let timed =
+            problem.has_two_costs().then(|| Space::new(problem, algebra.clone(), Objective::Time)).transpose()?;
+        let space = Space::new(problem, algebra, problem.objective)?;
+        let Some(timed) = timed else {
+            return Ok(Self { graph: space.all_scenarios(SMALL).map(|all| space.graph(&all)), space, timed: None });
+        };
+        let (graph, timed_graph) = (space.whole_graph()?, timed.whole_graph()?);
+        Ok(Self { graph: Some(graph), space, timed: Some((timed, timed_graph)) })
+    }
+
+    /// A graph that has every plan within `slack` of the best.
+    fn graph(&self, functions: &[f64], slack: f64) -> Result<Cow<'_, Graph>> {
+        if let Some(graph) = &self.graph {
+            return Ok(Cow::Borrowed(graph));
+        }
+        let own = self.space.steps.own_costs(functions);
+        let scenarios = self.space.promising_scenarios(&[Corner { low: own.clone(), high: own }], slack, false)?;
+        Ok(Cow::Owned(self.space.graph(&scenarios.ok_or_else(|| self.space.too_many_scenarios())?)))
+    }
+
+    /// The best plan, if any can run.
+    pub fn best(&self, free: &[f64]) -> Result<Option<Choices>> {
+        let (problem, functions) = (self.space.problem, self.space.algebra.values(free));
+        let graph = self.graph(&functions, 0.0)?;
+        if self.timed.is_some() {
+            return Ok(self.ranked_in(&graph, &functions, free, 1)?.pop().map(|(_, choices)| choices));
+        }
+        Ok(graph
+            .cheapest(&graph.own_costs(&functions), self.space.lanes)
+            .and_then(|decisions| problem.plan_from(decisions)))
+    }
+
+    /// The best plan of each of the `count` best choices at the question's level, with its cost.
+    pub fn ranked(&self, free: &[f64], count: usize) -> Result<Vec<(f64, Choices)>> {
+        let functions = self.space.algebra.values(free);
+        let mut slack = if self.graph.is_some() { f64::INFINITY } else { 0.002 };
+        loop {
+            let ranked = self.ranked_in(&*self.graph(&functions, slack)?, &functions, free, count)?;
+            let needed =
+                ranked.get(count - 1).map(|last| last.0 / ranked[0].0 - 1.0).filter(|needed| needed.is_finite());
+            match needed {
+                _ if slack.is_infinite() => return Ok(ranked),
+                Some(needed) if needed <= slack => return Ok(ranked),
+                Some(needed) => slack = needed.min(8.0 * slack),
+                None => slack = if slack > 1e3 { f64::INFINITY } else { 8.0 * slack },
+            }
+        }
+    }
+
+    /// Raises a ceiling until enough choices lie below it. Only the few branches that such plans take are weighed.
+    fn ranked_in(&self, graph: &Graph, functions: &[f64], free: &[f64], count: usize) -> Result<Vec<(f64, Choices)>> {
+        let problem = self.space.problem;
+        let mut criteria = vec![Criterion::new(graph, graph.own_costs(functions), self.space.lanes)];
+        if let (Some((space, graph)), Some(deadline)) = (&self.timed, problem.deadline_ms) {
+            criteria
+                .push_mut(Criterion::new(graph, graph.own_costs(&space.algebra.values(free)), space.lanes))
+                .ceiling = deadline;
+        }
+        let limit = problem.deadline_ms.filter(|_| self.timed.is_none()).unwrap_or(f64::INFINITY);
+        let mut ceilings = criteria[0].through(graph);
+        ceilings.retain(|&ceiling| is_possible(ceiling) && ceiling <= limit);
+        let least = criteria[0].least();
+        let mut rank = 2 * ceilings.iter().filter(|&&ceiling| ceiling <= least * (1.0 + TIE)).count() + 8 * count;
+        let mut kept = count;
+        loop {
+            let is_last = rank >= ceilings.len();
+            criteria[0].ceiling =
+                if is_last { limit } else { *ceilings.select_nth_unstable_by(rank, f64::total_cmp).1 };
+            let rivalry = if problem.level == Level::Plan { Rivalry::Top(kept) } else { Rivalry::WithinLabel };
+            let found = frontier(problem, graph, &criteria, rivalry)?;
+            let is_cut = rivalry == Rivalry::Top(kept) && found.len() >= kept;
+            let mut ranked: Vec<(f64, Choices)> = Vec::new();
+            let mut plans: Vec<_> = found
+                .into_iter()
+                .filter_map(|(costs, decisions)| Some((costs[0], problem.plan_from(decisions)?)))
+                .collect();
+            plans.sort_by(|a, b| {
+                a.0.total_cmp(&b.0)
+                    .then_with(|| tie_order(problem.systems_of(&a.1)).cmp(&tie_order(problem.systems_of(&b.1))))
+            });
+            let mut seen = rustc_hash::FxHashSet::default();
+            ranked.extend(plans.into_iter().filter(|plan| seen.insert(problem.identity(&plan.1))).take(count));
+            if ranked.len() == count || (is_last && !is_cut) {
+                return Ok(ranked);
+            }
+            // Plans that differ only in work that nothing needs have crowded others out.
+            if is_cut { kept *= 2 } else { rank += rank / 2 }
+        }
+    }
+}
+
+impl Space<'_> {
+    /// The graph of all scenarios.
+    pub fn whole_graph(&self) -> Result<Graph> {
+        Ok(self.graph(&self.all_scenarios(MAX_BRANCHES).ok_or_else(|| self.too_many_scenarios())?))
+    }
+}
+
+impl Problem<'_> {
+    /// Whether a plan's money and its time both count, so that the cheapest parts need not make the best whole.
+    pub(crate) fn has_two_costs(&self) -> bool {
+        self.objective == Objective::Money && self.deadline_ms.is_some()
+    }
+
+    /// The best plan, or the question's `plan` priced.
+    pub fn best(&self) -> Result<crate::Plan> {
+        self.price(&self.best_choices()?, &self.point)
+    }
+
+    pub(crate) fn best_choices(&self) -> Result<Choices> {
+        match &self.given {
+            Some(given) => Ok(given.clone()),
+            None => Search::at_point(self)?.best(&[])?.ok_or_else(|| self.no_plan()),
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! Every plan that a question allows, with costs in terms of the free parameters.
+
+use super::choices::Decision;
+use super::graph::{Graph, IMPOSSIBLE, Lanes, NodeId};
+use super::scenarios::Scenario;
+use super::shapes::Sizer;
+use super::variables::Builder;
+use super::{Guard, LARGEST, Problem, ROUNDING, Systems, members};
+use crate::algebra::{Algebra, Cost, Quantity};
+use crate::error::Result;
+use crate::question::Objective;
+
+pub(crate) struct Space<'p> {
+    pub problem: &'p Problem<'p>,
+    pub algebra: Algebra,
+    pub guards: Vec<Guard>,
+    pub lanes: Lanes,
+    /// The plans that are made of steps, without start-ups.
+    pub steps: Graph,
+    /// By system.
+    pub startups: Vec<f64>,
+    /// The systems that take time to start.
+    pub slow_starters: Systems,
+    /// The systems that `steps` uses anywhere.
+    pub usable: Systems,
+    /// The plans that are priced in one piece.
+    wholes: Vec<(Cost, Vec<Decision>, Systems)>,
+    /// Infinite where a size is negative or not finite.
+    invalid: Cost,
+    /// What giving up costs. A plan that costs more misses the deadline.
+    deadline: Option<f64>,
+}
+
+impl<'p> Space<'p> {
+    pub fn new(problem: &'p Problem<'p>, algebra: Algebra, objective: Objective) -> Result<Self> {
+        let mut sizer = Sizer::new(problem, algebra)?;
+        let (mut steps, mut wholes) = (Graph::default(), Vec::new());
+        if let Some(choices) = &problem.given {
+            wholes.push((sizer.bill(choices)?.cost(objective), choices.0.clone(), problem.systems_of(choices)));
+        } else {
+            let (mut built, root);
+            (built, root, sizer) = Builder::build(sizer, objective)?;
+            steps = Graph {
+                terms: std::mem::take(&mut built.terms),
+                decisions: std::mem::take(&mut built.decisions),
+                ..steps
+            };
+            steps.append(&built, root, Systems::MAX);
+            for (at, run) in problem.offers.whole_runs.iter().enumerate().filter(|(_, run)| problem.permits_whole(run))
+            {
+                let charge = sizer.whole_run(run)?;
+                wholes.push((sizer.cost(charge, run.system, objective), vec![Decision::Whole(at as u8)], run.systems));
+            }
+        }
+        let (mut startups, mut slow_starters) = (Vec::new(), 0);
+        for system in 0..problem.model.systems.len() {
+            let charge = sizer.startup(system)?;
+            slow_starters |= Systems::from(charge.time.fixed > 0.0) << system;
+            startups.push(sizer.cost(charge, system, objective).fixed);
+        }
+        let Sizer { mut algebra, guards, .. } = sizer;
+        let mut invalid = Cost::default();
+        for guard in &guards {
+            invalid.add(algebra.wall(Quantity::constant(-ROUNDING), guard.size));
+            invalid.add(algebra.wall(guard.size, Quantity::constant(LARGEST)));
+        }
+        let usable = steps.branches.iter().fold(0, |systems, branch| systems | branch.systems);
+        let (lanes, deadline) = match objective {
+            // The margin lets a plan that takes exactly as long as the deadline win.
+            Objective::Time if problem.objective == objective => {
+                (Lanes::Slowest, problem.deadline_ms.map(|limit| limit * (1.0 + 1e-11) + 1e-300))
+            }
+            Objective::Time => (Lanes::Slowest, None),
+            Objective::Money => (Lanes::Sum, None),
+        };
+        Ok(Self { problem, algebra, guards, lanes, steps, startups, slow_starters, usable, wholes, invalid, deadline })
+    }
+
+    pub fn startup(&self, systems: Systems) -> f64 {
+        members(systems).map(|system| self.startups[system]).sum()
+    }
+
+    /// The graph of whole plans: the steps once for each scenario, and the plans that are priced in one piece.
+    pub fn graph(&self, scenarios: &[Scenario]) -> Graph {
+        let root = self.steps.nodes.len().checked_sub(1).map_or(IMPOSSIBLE, |root| root as NodeId);
+        let mut graph =
+            Graph { terms: self.steps.terms.clone(), decisions: self.steps.decisions.clone(), ..Graph::default() };
+        graph.branches.reserve(self.steps.branches.len() * scenarios.len() + 8);
+        let copies: Vec<NodeId> =
+            scenarios.iter().map(|scenario| graph.append(&self.steps, root, scenario.allowed)).collect();
+        for (scenario, copy) in scenarios.iter().zip(copies).filter(|(_, copy)| *copy != IMPOSSIBLE) {
+            graph.open_branch().fixed = self.startup(scenario.paid);
+            graph.add_part(copy);
+        }
+        let giving_up =
+            self.deadline.map(|deadline| (Cost::of(Quantity::constant(deadline)), vec![Decision::GiveUp], 0));
+        for (cost, decisions, systems) in self.wholes.iter().chain(&giving_up) {
+            graph.open_branch();
+            graph.add_cost(cost);
+            decisions.iter().for_each(|&decision| graph.add_decision(decision, *systems));
+        }
+        let plans = graph.close_node(false);
+        if plans == IMPOSSIBLE {
+            return Graph::default();
+        }
+        graph.open_branch();
+        graph.add_cost(&self.invalid);
+        graph.add_child(plans);
+        graph.close_node(false);
+        graph
+    }
+}

@@ -1,0 +1,390 @@
+//! The variables of a search, their states, and the tables that tie them together.
+
+use smallvec::{SmallVec, smallvec};
+
+use super::choices::Decision;
+use super::costing::Execution;
+use super::delivery::{self, Delivery};
+use super::elimination::{Network, Table};
+use super::graph::{Graph, IMPOSSIBLE, NodeId, SETTLED};
+use super::shapes::{Shape, Sizer};
+use super::{Problem, Systems, members, over_budget, subsets};
+use crate::algebra::Cost;
+use crate::error::Result;
+use crate::process::Kind;
+use crate::question::Objective;
+
+/// The most states of one variable.
+const MAX_STATES: usize = 50_000;
+/// The most ways to route one output to its receivers.
+const MAX_ROUTES: usize = 100_000;
+
+pub(super) type Shapes = SmallVec<[Shape; 2]>;
+
+/// What the rest of a plan must know about an operator.
+#[derive(Clone, Debug, Default)]
+pub(super) struct State {
+    /// By input, the output that it counts on, or nothing if it does not read it.
+    pub reads: SmallVec<[Option<Shape>; 2]>,
+    /// Nothing, if it does not run.
+    pub output: Option<Shape>,
+    /// Its system. For a variable that only passes rows on, all the systems where they are wanted.
+    pub systems: Systems,
+    pub runs_lanes_at_once: bool,
+}
+
+pub(super) struct Variable {
+    pub states: Vec<State>,
+    /// A choice, or the set of systems that a shared output is sent to.
+    passes_on: bool,
+}
+
+pub(super) struct Builder<'p> {
+    pub problem: &'p Problem<'p>,
+    pub sizer: Sizer<'p>,
+    pub network: Network<'p>,
+    pub objective: Objective,
+    pub variables: Vec<Variable>,
+    /// By operator: the variable that has its output, that reads its first input, and that reads its others.
+    pub ports: Vec<[usize; 3]>,
+    /// By operator, whether a choice may leave it out.
+    pub is_optional: Vec<bool>,
+    /// By operator: the systems that may want its output, and how many of them at most in one plan.
+    demand: Vec<(Systems, usize)>,
+}
+
+impl<'p> Builder<'p> {
+    /// Gives the node of the whole process, without start-ups, and the graph that it lies in.
+    pub fn build(sizer: Sizer<'p>, objective: Objective) -> Result<(Graph, NodeId, Sizer<'p>)> {
+        let (problem, process) = (sizer.problem, sizer.problem.process);
+        let count = process.operators.len();
+        let mut builder = Self {
+            problem,
+            sizer,
+            network: Network::new(problem),
+            objective,
+            variables: Vec::new(),
+            ports: vec![[0; 3]; count],
+            is_optional: process.operators.iter().map(|operator| operator.is_read).collect(),
+            demand: vec![(0, 0); count],
+        };
+        for &reader in process.order.iter().rev() {
+            let operator = &process.operators[reader];
+            for (position, &input) in operator.inputs.iter().enumerate() {
+                builder.is_optional[input] &= builder.is_optional[reader] || operator.kind == Kind::Choice;
+                let (systems, count) = builder.wants(reader, position);
+                builder.demand[input] =
+                    (builder.demand[input].0 | systems, builder.demand[input].1.saturating_add(count));
+            }
+        }
+        let mut chains = Vec::new();
+        for &operator in &process.order {
+            match process.operators[operator].chain {
+                None => builder.declare(operator)?,
+                Some(chain) if process.chains[chain].last() == Some(&operator) => {
+                    chains.push(builder.declare_chain(chain)?)
+                }
+                Some(_) => {}
+            }
+        }
+        if builder.variables.iter().any(|variable| variable.states.is_empty()) {
+            return Ok((Graph::default(), IMPOSSIBLE, builder.sizer));
+        }
+        for (at, delivery) in problem.offers.deliveries.iter().enumerate() {
+            builder.connect(at, delivery)?;
+        }
+        while !chains.is_empty() {
+            builder.order_first_chain(&chains)?;
+            chains.remove(0);
+        }
+        for (fork, lanes) in delivery::forks(process) {
+            let variable = builder.ports[fork][0];
+            let at_once: Vec<bool> =
+                builder.variables[variable].states.iter().map(|state| state.runs_lanes_at_once).collect();
+            builder.network.join_lanes(variable, &at_once, &lanes, delivery::lane(process, fork))?;
+        }
+        let root = builder.network.finish()?;
+        Ok((builder.network.graph, root, builder.sizer))
+    }
+
+    pub fn systems_of(&self, operator: usize) -> Systems {
+        self.problem.open_offers(operator).fold(0, |systems, (_, offer)| systems | 1 << offer.system)
+    }
+
+    /// The systems that a reader may want its input at `position` on, and how many of them at most.
+    pub fn wants(&self, reader: usize, position: usize) -> (Systems, usize) {
+        let process = self.problem.process;
+        match process.operators[reader].chain {
+            _ if process.operators[reader].kind == Kind::Choice => self.demand[reader],
+            Some(chain) if position == 0 => {
+                (process.chains[chain].iter().fold(0, |all, &each| all | self.systems_of(each)), 1)
+            }
+            _ => (self.systems_of(reader), 1),
+        }
+    }
+
+    pub fn add_variable(
+        &mut self,
+        mut states: Vec<State>,
+        operator: usize,
+        may_rest: bool,
+        passes_on: bool,
+    ) -> Result<usize> {
+        if states.len() > MAX_STATES {
+            return Err(self.network.too_entangled([operator].into_iter()));
+        }
+        states.extend(may_rest.then(State::default));
+        let variable = self.network.add_variable(states.len(), operator);
+        self.variables.push(Variable { states, passes_on });
+        Ok(variable)
+    }
+
+    /// The different outputs that an operator may have.
+    pub fn outputs(&self, operator: usize) -> Vec<Shape> {
+        let mut outputs = Vec::new();
+        for output in self.variables[self.ports[operator][0]].states.iter().filter_map(|state| state.output) {
+            if !outputs.contains(&output) {
+                outputs.push(output);
+            }
+        }
+        outputs
+    }
+
+    /// Every combination of the outputs of `inputs`.
+    pub fn combinations(&self, inputs: &[usize], reader: usize) -> Result<Vec<Shapes>> {
+        inputs.iter().try_fold(vec![Shapes::new()], |so_far, &input| {
+            let outputs = self.outputs(input);
+            if so_far.len() * outputs.len() > MAX_STATES / 16 {
+                let cause = format!(
+                    "the choices before `{}` give it too many different sizes",
+                    self.problem.process.id(reader)
+                );
+                return Err(over_budget(
+                    &cause,
+                    "decide some of them in the process, or fix a shed operator's variant",
+                ));
+            }
+            let extended = |shapes: &Shapes, output: Shape| shapes.iter().copied().chain([output]).collect();
+            Ok(so_far.iter().flat_map(|shapes| outputs.iter().map(|&output| extended(shapes, output))).collect())
+        })
+    }
+
+    fn receiver_sets(&self, (systems, most): (Systems, usize), operator: usize) -> Result<Vec<Systems>> {
+        let sets = subsets(systems, most.min(self.problem.max_systems()), MAX_STATES);
+        sets.ok_or_else(|| self.network.too_entangled([operator].into_iter()))
+    }
+
+    fn declare(&mut self, at: usize) -> Result<()> {
+        let operator = &self.problem.process.operators[at];
+        let (mut states, mut nodes) = (Vec::new(), Vec::new());
+        if operator.kind == Kind::Choice {
+            let sets = self.receiver_sets(self.demand[at], at)?;
+            for (position, &input) in operator.inputs.iter().enumerate() {
+                self.network.graph.open_branch();
+                self.network.graph.add_decision(Decision::Pick { operator: at as u16, input: position as u16 }, 0);
+                let picked = self.network.graph.close_node(false);
+                for shape in self.outputs(input) {
+                    let reads: SmallVec<_> =
+                        (0..operator.inputs.len()).map(|each| (each == position).then_some(shape)).collect();
+                    states.extend(sets.iter().map(|&systems| State {
+                        reads: reads.clone(),
+                        output: Some(shape),
+                        systems,
+                        ..State::default()
+                    }));
+                    nodes.resize(states.len(), picked);
+                }
+            }
+        } else {
+            for outputs in self.combinations(&operator.inputs, at)? {
+                self.place(at, &outputs, &mut states, &mut nodes)?;
+            }
+        }
+        let variable = self.add_variable(states, at, self.is_optional[at], operator.kind == Kind::Choice)?;
+        nodes.extend(self.is_optional[at].then_some(SETTLED));
+        self.network.add_table(Table {
+            variables: smallvec![variable],
+            nodes,
+            lane: delivery::lane(self.problem.process, at),
+        });
+        self.ports[at] = [variable; 3];
+        Ok(())
+    }
+
+    /// Adds the states of an operator that reads `outputs`. Variants that nothing else can tell apart share one.
+    fn place(&mut self, at: usize, outputs: &[Shape], states: &mut Vec<State>, nodes: &mut Vec<NodeId>) -> Result<()> {
+        let kind = self.problem.process.operators[at].kind;
+        let inputs: Shapes =
+            outputs.iter().enumerate().map(|(position, &shape)| self.sizer.as_input(shape, at, position)).collect();
+        let whole = self.sizer.output(at, &inputs)?;
+        let mut execution = self.sizer.execution(at, &inputs, whole)?;
+        let offers: SmallVec<[_; 16]> = self.problem.open_offers(at).collect();
+        for alike in offers.chunk_by(|a, b| a.1.system == b.1.system && !matches!(kind, Kind::Fork | Kind::Shed)) {
+            let offer = alike[0].1;
+            let output = self.sizer.after_shedding(whole, at, offer)?;
+            if kind == Kind::Shed {
+                execution = self.sizer.execution(at, &inputs, output)?;
+            }
+            for &(position, _) in alike {
+                self.open_run(at, position, 0, &mut execution)?;
+            }
+            nodes.push(self.network.graph.close_node(false));
+            let reads = outputs.iter().copied().map(Some).collect();
+            states.push(State {
+                reads,
+                output: Some(output),
+                systems: 1 << offer.system,
+                runs_lanes_at_once: offer.runs_lanes_at_once(kind),
+            });
+        }
+        Ok(())
+    }
+
+    /// Opens the branch that runs an operator by one offer.
+    pub fn open_run(
+        &mut self,
+        operator: usize,
+        position: usize,
+        place: usize,
+        execution: &mut Execution,
+    ) -> Result<()> {
+        let offer = &self.problem.offers.by_operator[operator][position];
+        let charge = self.sizer.run(offer, execution)?;
+        let graph = &mut self.network.graph;
+        graph.open_branch();
+        graph.add_cost(&self.sizer.cost(charge, offer.system, self.objective));
+        graph.add_decision(
+            Decision::Run { operator: operator as u16, offer: position as u16, place: place as u8 },
+            1 << offer.system,
+        );
+        Ok(())
+    }
+
+    fn connect(&mut self, at: usize, delivery: &Delivery) -> Result<()> {
+        let (process, producer) = (self.problem.process, delivery.producer);
+        let is_inside_chain =
+            process.operators[producer].chain.is_some_and(|chain| process.chains[chain].last() != Some(&producer));
+        if is_inside_chain {
+            return Ok(());
+        }
+        let siblings = self
+            .problem
+            .offers
+            .deliveries
+            .iter()
+            .filter(|each| each.producer == producer && each.feedback_of.is_none());
+        let is_only = self.is_optional[producer] && delivery.feedback_of.is_none() && siblings.count() == 1;
+        let (source, lane) = (self.ports[producer][0], delivery::lane(process, producer));
+        let port =
+            |builder: &Self, (reader, position): (usize, usize)| (builder.ports[reader][1 + position.min(1)], position);
+        if let [reader] = delivery.readers[..] {
+            return self.link(at, source, port(self, reader), is_only, lane);
+        }
+        let mut hub = source;
+        if !self.variables[source].passes_on {
+            let wants = delivery.readers.iter().map(|&(reader, position)| self.wants(reader, position));
+            let sets = self
+                .receiver_sets(wants.fold((0, 0), |all, one| (all.0 | one.0, one.1.saturating_add(all.1))), producer)?;
+            let state = |shape: Shape, systems| State {
+                reads: smallvec![Some(shape)],
+                output: Some(shape),
+                systems,
+                ..State::default()
+            };
+            let states = self
+                .outputs(producer)
+                .into_iter()
+                .flat_map(|shape| sets.iter().map(move |&set| state(shape, set)))
+                .collect();
+            hub = self.add_variable(states, producer, self.is_optional[producer], true)?;
+            self.link(at, source, (hub, 0), is_only, lane)?;
+        }
+        for &reader in &delivery.readers {
+            self.link(at, hub, port(self, reader), false, delivery::lane(process, reader.0))?;
+        }
+        Ok(())
+    }
+
+    /// Adds the table between an output and one reader. If that `is_only` one, the output rests when it does.
+    fn link(
+        &mut self,
+        delivery: usize,
+        source: usize,
+        (reader, position): (usize, usize),
+        is_only: bool,
+        lane: Option<usize>,
+    ) -> Result<()> {
+        if source == reader {
+            return Ok(());
+        }
+        let is_feedback = self.problem.offers.deliveries[delivery].feedback_of.is_some();
+        let Self { variables, network, sizer, objective, .. } = self;
+        let mut shipment: Option<(Shape, Execution)> = None;
+        let table = network.tabulate(smallvec![reader, source], lane, &mut |network| {
+            let from = &variables[source].states[network.states[source]];
+            let to = &variables[reader].states[network.states[reader]];
+            let wanted =
+                if is_feedback { to.output.and(from.output) } else { to.reads.get(position).copied().flatten() };
+            let possible_if = |holds: bool| Ok(if holds { SETTLED } else { IMPOSSIBLE });
+            let Some(shape) = wanted else { return possible_if(!is_only || from.output.is_none()) };
+            let away = to.systems & !from.systems;
+            if from.output != wanted || away == 0 || variables[source].passes_on {
+                return possible_if(from.output == wanted && away == 0);
+            }
+            shipment.take_if(|known| known.0 != shape);
+            let (_, shipment) = shipment.get_or_insert_with(|| (shape, sizer.shipment(delivery, shape)));
+            let origin = from.systems.trailing_zeros() as usize;
+            routes(sizer, network, *objective, delivery, shipment, origin, away)
+        })?;
+        network.add_table(table);
+        Ok(())
+    }
+}
+
+/// The node that brings a delivery from `origin` to all the `receivers`, with a branch for each way to route it.
+pub(super) fn routes(
+    sizer: &mut Sizer,
+    network: &mut Network,
+    objective: Objective,
+    delivery: usize,
+    shipment: &mut Execution,
+    origin: usize,
+    receivers: Systems,
+) -> Result<NodeId> {
+    let problem = sizer.problem;
+    let mut hop = |from: usize, to: usize, total: &mut Cost| -> Result<bool> {
+        let charge = sizer.transfer(from, to, shipment)?;
+        Ok(charge.map(|charge| total.add_scaled(&sizer.cost(charge, to, objective), 1.0)).is_some())
+    };
+    let is_relay =
+        |&via: &usize| via != origin && problem.is_open(via) && problem.model.transfer(origin, via).is_some();
+    let mut senders: SmallVec<[usize; 8]> = smallvec![origin];
+    if problem.question.relay {
+        senders.extend((0..problem.model.systems.len()).filter(is_relay));
+    }
+    let ways = senders.len().checked_pow(receivers.count_ones()).filter(|&ways| ways <= MAX_ROUTES);
+    let producer = problem.offers.deliveries[delivery].producer;
+    for way in 0..ways.ok_or_else(|| network.too_entangled([producer].into_iter()))? {
+        let digits = std::iter::successors(Some(way), |rest| Some(rest / senders.len()));
+        let hops = members(receivers).zip(digits).map(|(to, digit)| (senders[digit % senders.len()], to));
+        let relayed = hops.filter(|&(via, _)| via != origin);
+        let (relays, far) = relayed
+            .clone()
+            .fold((0, 0), |(relays, far): (Systems, Systems), (via, to)| (relays | 1 << via, far | 1 << to));
+        let (mut cost, mut is_possible) = (Cost::default(), relays & far == 0);
+        for (from, to) in members((receivers & !far) | relays).map(|to| (origin, to)).chain(relayed.clone()) {
+            is_possible = is_possible && hop(from, to, &mut cost)?;
+        }
+        if is_possible {
+            network.graph.open_branch();
+            network.graph.add_cost(&cost);
+            for (via, to) in relayed {
+                network.graph.add_decision(
+                    Decision::Relay { delivery: delivery as u32, to: to as u8, via: via as u8 },
+                    1 << via,
+                );
+            }
+        }
+    }
+    Ok(network.graph.close_node(false))
+}

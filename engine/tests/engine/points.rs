@@ -1,0 +1,220 @@
+//! The search at one point, held to brute force.
+
+use breakeven_engine::{Code, Count, Kind, Model, Objective, Plan, Problem, Process, Question, document};
+use serde_json::json;
+
+use crate::brute_force::{all_plans, plain_time};
+use crate::generate::{self, Case, Operators, case};
+use crate::{ask, is_close};
+
+/// Says whether any plan could run.
+fn agrees(case: &Case, plans: &[Plan], seed: u64) -> bool {
+    let question = Question { alternatives: Some(Count::Number(5)), best_only: true, ..case.question.clone() };
+    let problem = Problem::new(&case.process, &case.model, &question).unwrap();
+    let cost = |plan: &Plan| plan.cost(question.objective);
+    let mut choices: Vec<&Plan> = Vec::new();
+    for plan in plans.iter().filter(|plan| question.deadline_ms.is_none_or(|deadline| plan.time_ms <= deadline)) {
+        if choices.len() < 6 && choices.iter().all(|known| problem.key(known) != problem.key(plan)) {
+            choices.push(plan);
+        }
+    }
+    let answer = match problem.answer() {
+        Ok(answer) => answer,
+        Err(error) => {
+            assert!(error.code == Code::NoPlan && choices.is_empty(), "seed {seed}: {error}");
+            return false;
+        }
+    };
+    let found: Vec<&Plan> = [&answer.best].into_iter().chain(&answer.alternatives).collect();
+    assert_eq!(found.len(), choices.len(), "seed {seed}");
+    for (found, expected) in found.iter().zip(&choices) {
+        assert!(
+            (cost(found) - cost(expected)).abs() <= 1e-9 * cost(expected) + 1e-12,
+            "seed {seed}: {} is not {}",
+            cost(found),
+            cost(expected)
+        );
+        assert!(plans.iter().any(|plan| plan.id == found.id && plan.time_ms == found.time_ms), "seed {seed}");
+        assert_eq!(problem.with_plan(found).unwrap().best().unwrap().id, found.id, "seed {seed}");
+    }
+    let has_lanes = case.process.file().operators.iter().any(|operator| operator.kind == Kind::Fork);
+    if question.objective == Objective::Time && !has_lanes {
+        let tied = plans.iter().filter(|plan| plan.time_ms <= plans[0].time_ms * (1.0 + 1e-13));
+        assert_eq!(
+            Some(&answer.best.systems),
+            tied.map(|plan| &plan.systems).min_by_key(|&systems| (systems.len(), systems)),
+            "seed {seed}"
+        );
+    }
+    true
+}
+
+fn holds(seeds: std::ops::Range<u64>, least_solved: usize, make: impl Fn(u64) -> Case) {
+    let solved = |&seed: &u64| {
+        let case = make(seed);
+        all_plans(&case, 3_000).is_some_and(|plans| agrees(&case, &plans, seed))
+    };
+    let solved = seeds.filter(solved).count();
+    assert!(solved >= least_solved, "only {solved} cases had a plan");
+}
+
+#[test]
+fn plain_graphs_match_brute_force() {
+    holds(0..300, 150, |seed| case(seed, Operators::Plain, 3 + seed as usize % 5, 2 + seed as usize % 3));
+}
+
+#[test]
+fn plain_plans_cost_what_the_definitions_say() {
+    for seed in 0..60 {
+        let case = case(seed, Operators::Plain, 5, 3);
+        for plan in all_plans(&case, 3_000).unwrap_or_default().iter().step_by(7) {
+            assert!(is_close(plan.time_ms, plain_time(&case, plan)), "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn every_kind_of_operator_matches_brute_force() {
+    holds(1_000..1_700, 200, |seed| case(seed, Operators::All, 3 + seed as usize % 4, 2 + usize::from(seed % 3 == 0)));
+}
+
+#[test]
+fn relays_match_brute_force() {
+    holds(2_000..2_100, 50, |seed| {
+        let case = case(seed, Operators::Plain, 4, 3 + seed as usize % 2);
+        Case { question: Question { relay: true, ..case.question }, ..case }
+    });
+}
+
+#[test]
+fn deadlines_and_the_pareto_front_match_brute_force() {
+    let mut fronts = 0;
+    for seed in 3_000..3_200 {
+        let mut case = case(seed, Operators::All, 4, 2 + seed as usize % 2);
+        let Some(plans) = all_plans(&case, 2_000).filter(|plans| !plans.is_empty()) else { continue };
+        let front = Problem::new(&case.process, &case.model, &case.question).unwrap().pareto().unwrap();
+        let matches = |a: &Plan, b: &Plan| {
+            a.time_ms <= b.time_ms * (1.0 + 1e-9) && a.money.unwrap() <= b.money.unwrap() * (1.0 + 1e-9)
+        };
+        assert!(plans.iter().all(|plan| front.iter().any(|own| matches(own, plan))), "seed {seed}");
+        assert!(
+            front.windows(2).all(|pair| pair[0].time_ms < pair[1].time_ms && pair[0].money > pair[1].money),
+            "seed {seed}"
+        );
+        fronts += usize::from(front.len() > 2);
+        case.question.deadline_ms = Some(plans[plans.len() / 3].time_ms * 1.000_001);
+        assert!(agrees(&case, &plans, seed));
+    }
+    assert!(fronts > 10);
+}
+
+#[test]
+fn choosing_among_many_start_ups_matches_trying_every_set() {
+    for seed in 0..6 {
+        let random = &mut fastrand::Rng::with_seed(seed);
+        let operators = (0..12).map(|at| match at {
+            0 => json!({"id": "o0", "kind": "receive", "rows": 20_000, "width": 8}),
+            _ => json!({"id": format!("o{at}"), "kind": if at % 2 == 0 { "selection" } else { "orderby" }, "inputs": [format!("o{}", at - 1)], "selectivity": 0.7}),
+        });
+        let process =
+            Process::new(document::from_value(json!({"operators": Vec::from_iter(operators)})).unwrap()).unwrap();
+        let mut file = generate::model(random, 9).file().clone();
+        file.systems.values_mut().for_each(|system| system.startup_ms = Some(0.1 + 5.0 * random.f64()));
+        let model = Model::new(file).unwrap();
+        let question = Question { max_systems: (seed % 2 == 0).then_some(2), ..Question::default() };
+        let mut by_set = std::collections::BTreeMap::new();
+        for set in 1..512 {
+            let only =
+                Some((0..9).filter(|system| set >> system & 1 == 1).map(|system| format!("s{system}")).collect());
+            let question = Question { only, ..question.clone() };
+            by_set.extend(
+                Problem::new(&process, &model, &question).unwrap().best().map(|plan| (plan.systems, plan.time_ms)),
+            );
+        }
+        let answer = breakeven_engine::ask(&process, &model, &question).unwrap();
+        assert!(is_close(answer.best.time_ms, by_set.values().copied().fold(f64::INFINITY, f64::min)), "seed {seed}");
+        by_set.remove(&answer.best.systems);
+        assert!(by_set.values().all(|&time| answer.alternatives[0].time_ms <= time * (1.0 + 1e-9)), "seed {seed}");
+    }
+}
+
+const READ_AND_SORT: &str = "
+operators:
+  - {id: read, kind: invoke, variant: table, systems: [db], rows: 1000, width: 10}
+  - {id: sort, kind: orderby, inputs: [read]}";
+const THREE: &str = "
+systems:
+  db: {properties: {acid: true}, operators: {invoke/table: {fixed: 1}, orderby: {in: 0.01}}}
+  frame: {max_bytes: 15000, properties: {acid: false}, operators: {orderby: {in: 0.001}, transfer: {fixed: 1}}}
+  spark: {operators: {orderby: {fixed: 0.1}, transfer/frame: {fixed: 1}}}";
+
+#[test]
+fn systems_that_are_out_are_listed_with_the_reason() {
+    let reasons = |question| {
+        Vec::from_iter(
+            ask(READ_AND_SORT, THREE, question)
+                .unwrap()
+                .excluded
+                .iter()
+                .map(|each| format!("{}: {}", each.system, each.reason)),
+        )
+    };
+    assert_eq!(reasons("{}"), ["frame: `sort` exceeds max_bytes (15000)", "spark: no entry transfer/db"]);
+    assert_eq!(
+        reasons("{require: {acid: true}}"),
+        ["frame: acid is false, and true is required", "spark: has no property acid, and true is required"]
+    );
+    assert_eq!(reasons("{without: [frame], relay: true}")[0], "frame: left out by `without`");
+}
+
+#[test]
+fn a_relay_opens_the_only_way() {
+    let best = ask(READ_AND_SORT, THREE, "{relay: true}").unwrap().best;
+    assert_eq!(best.systems, ["db", "frame", "spark"]);
+    assert!(is_close(best.time_ms, 3.1));
+}
+
+#[test]
+fn when_no_plan_can_run_the_cause_is_named() {
+    let cause = |question| ask(READ_AND_SORT, THREE, question).unwrap_err().message;
+    assert_eq!(
+        cause("{pin: {sort: spark}}"),
+        "no plan can run: `sort` on spark cannot get the output of `read`: no entry transfer/db"
+    );
+    assert!(cause("{pin: {sort: frame}}").contains("`sort` (orderby) is past max_bytes"));
+    assert!(cause("{without: [db]}").contains("every system that can run `read` is out"));
+    assert!(cause("{deadline_ms: 5}").contains("the fastest takes 11.0000 ms"));
+    assert!(cause("{pin: {sort: spark}, relay: true, max_systems: 2}").contains("none keeps to 2"));
+}
+
+#[test]
+fn costs_can_be_scaled() {
+    let time = |question| ask(READ_AND_SORT, THREE, question).unwrap().best.time_ms;
+    assert_eq!(
+        [time("{scale: {db: 2}}"), time("{scale: {sort: 0.5}}"), time("{scale: {db/invoke: 3, db/sort: 2}}")],
+        [22.0, 6.0, 23.0]
+    );
+}
+
+#[test]
+fn ids_depend_on_decisions_alone() {
+    let reversed = format!(
+        "operators:\n{}",
+        Vec::from_iter(READ_AND_SORT.lines().skip(2)).into_iter().rev().collect::<Vec<_>>().join("\n")
+    );
+    let id = |process: &str, question| ask(process, THREE, question).unwrap().best.id;
+    assert_eq!(id(READ_AND_SORT, "{}"), id(&reversed, "{scale: {db: 2}, without: [spark]}"));
+    assert_ne!(id(READ_AND_SORT, "{}"), id(READ_AND_SORT, "{relay: true}"));
+}
+
+#[test]
+fn a_search_past_its_budget_is_refused_with_what_to_pin() {
+    let sources = (0..8).map(|at| json!({"id": format!("s{at}"), "kind": "receive", "rows": 10, "width": 1}));
+    let joins = (0..64).map(|at| json!({"id": format!("j{at}"), "kind": "join", "inputs": [format!("s{}", at / 8), format!("s{}", at % 8)]}));
+    let process = json!({"operators": Vec::from_iter(sources.chain(joins))}).to_string();
+    let system = json!({"operators": {"receive": {}, "join": {}, "transfer": {"in": 1}}});
+    let model =
+        json!({"systems": serde_json::Map::from_iter((0..6).map(|at| (format!("e{at}"), system.clone())))}).to_string();
+    let error = ask(&process, &model, "{}").unwrap_err();
+    assert!(error.code == Code::TooLarge && error.message.contains("pin some of these operators"), "{error}");
+}
