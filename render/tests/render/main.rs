@@ -1,1 +1,6 @@
-//! The tests of this crate, in one binary.
+//! Tests of the pictures. With `BREAKEVEN_GALLERY` set to a folder, they also save each one there as SVG and PNG.
+
+mod diagrams;
+mod grids;
+mod reports;
+mod support;

@@ -1,0 +1,93 @@
+//! Reports.
+
+use breakeven_engine::{Model, Process, document};
+use breakeven_render::{DiagramRequest, Format};
+use resvg::usvg::roxmltree;
+use serde_json::{Map, Value};
+
+use crate::support::{Case, ODD_NAMES, assert_says, legible, request, text};
+
+fn draw(name: &str, case: &Case) -> String {
+    legible(name, &request("{}"), |request| case.report(request))
+}
+
+#[test]
+fn a_report_has_every_part() {
+    let svg = draw("report-plain", &Case::plain().asking("growth: {rows: 0.1}"));
+    assert_says(
+        &svg,
+        &[
+            "Run it on small: about 11 ms.",
+            "The runner-up is large: it takes 818% longer.",
+            "If rows rises above 11k, the best is large.",
+            "the answer changes in 25.2 months",
+            "The fastest types of system",
+            "The fastest systems",
+            "The fastest plan",
+            "The time of the best plan",
+            "above 11k",
+            "Where its time goes",
+            "median error is 8%",
+            "it is guessing",
+            "POST /api/v1/reports",
+        ],
+    );
+}
+
+#[test]
+fn large_and_oddly_named_reports_are_legible_and_under_a_megabyte() {
+    let mut names = ODD_NAMES;
+    names.rotate_left(2);
+    let cases = [
+        ("orders", Case::orders()),
+        ("star", Case::star_join()),
+        ("odd", Case::two_systems(names).asking("at: {n: 1e6}")),
+    ];
+    for (name, case) in cases {
+        draw(&format!("report-{name}"), &case);
+        let page = text(case.report(&request("format: html")));
+        assert!(page.len() < 1_000_000, "{name} has {} bytes", page.len());
+        assert_eq!(page.matches("<script").count(), 2);
+    }
+}
+
+#[test]
+fn a_process_with_fewer_than_two_parameters_has_a_report_too() {
+    let model = "systems: {only: {operators: {invoke: {fixed: 2, out: 0.001}}}}";
+    let fixed = Case::new("operators: [{id: read, kind: invoke, rows: 1000}]", model, "{}");
+    assert_says(&draw("report-fixed", &fixed), &["Run it on only: about 3 ms.", "No other choice"]);
+    let one =
+        Case::new("{parameters: {n: {min: 1, max: 9}}, operators: [{id: read, kind: invoke, rows: n}]}", model, "{}");
+    assert_says(&draw("report-one", &one), &["Time by n"]);
+}
+
+#[test]
+fn the_same_input_gives_the_same_bytes_on_any_number_of_threads() {
+    let case = Case::orders();
+    for format in [Format::Svg, Format::Png, Format::Html] {
+        let [one, three] = [1, 3].map(|threads| {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            pool.install(|| case.report(&DiagramRequest { format, ..Default::default() }).unwrap())
+        });
+        assert!(one == three, "{format:?}");
+    }
+}
+
+#[test]
+fn the_metadata_gives_the_report_again() {
+    let case = Case::two_systems(ODD_NAMES).asking("{at: {n: 12345.678}, level: plan}");
+    let svg = text(case.report(&request("title: \"\\u202e & <b>\"")));
+    let parsed = roxmltree::Document::parse(&svg).unwrap();
+    let metadata = parsed.descendants().find(|node| node.has_tag_name("metadata")).unwrap().text().unwrap();
+    let mut body: Map<String, Value> = serde_json::from_str(metadata).unwrap();
+    let mut take =
+        |fields: &[&str]| Value::Object(fields.iter().map(|field| body.remove_entry(*field).unwrap()).collect());
+    let documents = take(&["process", "model"]);
+    let again = Case {
+        process: Process::parse(&documents["process"].to_string()).unwrap(),
+        model: Model::parse(&documents["model"].to_string()).unwrap(),
+        question: document::from_value(take(&["at", "level", "objective"])).unwrap(),
+        sweep: document::from_value(take(&["x", "y"])).unwrap(),
+    };
+    assert!(svg == text(again.report(&document::from_value(Value::Object(body)).unwrap())));
+}
