@@ -74,7 +74,7 @@ async fn list_catalog_documents(context: Context) -> Result<Json<CatalogDocument
 /// Read a catalog document
 #[utoipa::path(tag = "catalog", responses(
     (status = 200, description = "The document as it was sent", content(
-        (serde_json::Value = "application/json"), (serde_json::Value = "application/ld+json"), (String = "text/turtle"), (String = "application/rdf+xml"))),
+        (serde_json::Value = "application/json"), (String = "text/turtle"), (String = "application/rdf+xml"))),
     (status = 304, description = "It still has the `ETag` of `If-None-Match`"),
 ))]
 #[get("/api/v1/catalog/documents/{name}")]
@@ -87,7 +87,7 @@ async fn get_catalog_document(context: Context, request: HttpRequest, name: Path
 
 /// Register or replace a catalog document
 ///
-/// The body is RDF/XML, Turtle, JSON-LD or plain JSON; its content decides which. When this returns, every
+/// The body is RDF/XML, Turtle or plain JSON; its content decides which. When this returns, every
 /// subscription that the document affects has the changes in its feed.
 #[utoipa::path(tag = "catalog",
     params(("If-Match" = Option<String>, Header, description = "Only replace the document with this `ETag`")),

@@ -47,6 +47,9 @@ impl Reader {
             let path = field(path, name);
             match (name.as_str(), value) {
                 ("id", _) | ("iris", Value::Object(_)) => {}
+                ("@context" | "@graph" | "@id" | "@type", _) => {
+                    return Err(invalid(&path, "is JSON-LD, which is not read; send Turtle, RDF/XML or plain JSON"));
+                }
                 ("class" | "classes", _) => self.classes(&id, RDF_TYPE, value, &path)?,
                 ("subclass_of", _) => self.classes(&id, SUBCLASS_OF, value, &path)?,
                 ("properties", Value::Object(properties)) => {

@@ -16,5 +16,5 @@ pub use statement::local_name;
 pub(crate) use statement::{ANY_CLASS, CLASS, ID, MAX_NAME_BYTES, comparable};
 pub(crate) use update::{Difference, Edit, update};
 
-/// The collection whose documents are metadata: RDF/XML, Turtle, JSON-LD or plain JSON.
+/// The collection whose documents are metadata: RDF/XML, Turtle or plain JSON.
 pub const CATALOG: &str = "catalog";

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::io::Read;
 
 use oxrdf::Term;
-use oxrdfio::{JsonLdProfileSet, RdfFormat, RdfParseError, RdfParser};
+use oxrdfio::{RdfFormat, RdfParseError, RdfParser};
 use quick_xml::events::Event;
 
 use super::json::read_json;
@@ -18,7 +18,6 @@ const MAX_ENTITY_BYTES: usize = 4096;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Format {
     Json,
-    JsonLd,
     RdfXml,
     Turtle,
 }
@@ -31,7 +30,7 @@ impl Format {
         let first_tag = text.split('>').next().unwrap_or_default();
         let is_array = text.strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with('{'));
         if text.starts_with('{') || is_array || (content_type.contains("json") && text.starts_with('[')) {
-            if text.contains("\"@context\"") || content_type.contains("ld+json") { Self::JsonLd } else { Self::Json }
+            Self::Json
         } else if text.starts_with("<?")
             || text.starts_with("<!")
             || (text.starts_with('<') && first_tag.contains("xmlns"))
@@ -49,7 +48,6 @@ impl Format {
     pub fn media_type(self) -> &'static str {
         match self {
             Self::Json => "application/json",
-            Self::JsonLd => "application/ld+json",
             Self::RdfXml => "application/rdf+xml",
             Self::Turtle => "text/turtle",
         }
@@ -70,8 +68,6 @@ impl Format {
         };
         let format = match self {
             Self::Json => return read_json(document, &json()?),
-            // Reading it as JSON first bounds its nesting.
-            Self::JsonLd => json().map(|_| RdfFormat::JsonLd { profile: JsonLdProfileSet::empty() })?,
             Self::RdfXml => self.check_xml(text).map(|()| RdfFormat::RdfXml)?,
             Self::Turtle => RdfFormat::Turtle,
         };
@@ -147,7 +143,6 @@ impl Format {
     fn error(self, cause: &str, (line, column): (usize, usize)) -> Error {
         let format = match self {
             Self::Json => "JSON",
-            Self::JsonLd => "JSON-LD",
             Self::RdfXml => "RDF/XML",
             Self::Turtle => "Turtle",
         };

@@ -134,7 +134,8 @@ async fn open_postgres(url: &str) -> Result<Pool> {
         let settings = format!(
             "SET enable_seqscan = off; SET enable_bitmapscan = off; SET jit = off;
              SET plan_cache_mode = force_generic_plan; SET client_min_messages = error;
-             SET statement_timeout = {}; SET idle_in_transaction_session_timeout = '60s'",
+             SET statement_timeout = {}; SET lock_timeout = '15s';
+             SET idle_in_transaction_session_timeout = '60s'",
             STATEMENT_TIME_LIMIT.as_millis()
         );
         Box::pin(async move { connection.execute(AssertSqlSafe(settings)).await.map(drop) })

@@ -51,8 +51,6 @@ async fn the_hotels_example_matches(fixture: Fixture) {
 async fn every_format_says_the_same(fixture: Fixture) {
     let turtle = "@prefix : <http://example.org/mdv#> .\r\n<#part> a :Partition ; :cardinality 2000 ; :theme [ :themeName \"Hotels\"@en ] .";
     let plain = json!({"id": "doc#part", "class": "Partition", "cardinality": 2000, "theme": {"themeName": "Hotels"}});
-    let linked = json!({"@context": {"@vocab": "http://example.org/mdv#"}, "@id": "#part", "@type": "Partition",
-                        "cardinality": 2000, "theme": {"themeName": "Hotels"}});
     let xml = HOTELS.replace("xml:base=\"http://example.org/doc.rdf\"", "").replace("2000", "\n  2000\n");
     for (body, media_type) in [
         (format!("\u{feff}{turtle}"), "text/turtle"),
@@ -60,7 +58,6 @@ async fn every_format_says_the_same(fixture: Fixture) {
         (plain.to_string(), "application/json"),
         (json!([plain]).to_string(), "application/json"),
         (json!({"resources": [plain]}).to_string(), "application/json"),
-        (linked.to_string(), "application/ld+json"),
     ] {
         fixture.store.write_one(Write::put(CATALOG, "doc", "application/rdf+xml", &*body)).await.unwrap();
         assert_eq!(fixture.search(HOTELS_RULE).await, ["doc#part"], "{body}");
@@ -129,6 +126,7 @@ async fn a_bad_document_is_refused_with_its_place_and_changes_nothing() {
         ("{\"id\": \"a\",\n}".to_owned(), "JSON: trailing comma at line 2"),
         (json!([{"id": "a"}, {"class": 3}]).to_string(), "`[1].class` must be the name of a class"),
         (json!({"id": "a\nb", "rows": 1}).to_string(), "no control character"),
+        (json!({"@context": {}, "@id": "a"}).to_string(), "`@context` is JSON-LD"),
         (" \n".to_owned(), "empty"),
     ] {
         let error = fixture.try_put("doc", &body).await.unwrap_err();
