@@ -1,3 +1,4 @@
+use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use polars::prelude::{DataType, Series, StringChunked, TimeUnit};
@@ -121,6 +122,18 @@ impl<'a> Column<'a> {
         counts.into_iter().enumerate().map(|(row, cell)| cell.map(|count| scale(row, count)).transpose()).collect()
     }
 
+    /// A cell's `text` as Rust spells numbers, with all its digits; `None` if it is no number.
+    pub fn plain_number<'t>(self, row: usize, text: &'t str) -> Result<Option<Cow<'t, str>>> {
+        let mark = self.table.decimal_mark;
+        if !mark.expects_comma() && text.parse::<f64>().is_ok_and(f64::is_finite) {
+            return Ok(Some(text.into()));
+        }
+        match number::plain(text, mark) {
+            Err(Fault::Ambiguous) => Err(self.error(row, format!("`{text}` {}", describe(Fault::Ambiguous)))),
+            other => Ok(other.ok()),
+        }
+    }
+
     /// An error about one cell, with its file, line and column.
     pub fn error(self, row: usize, message: impl std::fmt::Display) -> Error {
         let error = self.table.error(row, format!("column `{}`: {message}", self.name()));
@@ -192,6 +205,8 @@ impl<'a> Column<'a> {
 fn describe(fault: Fault) -> &'static str {
     match fault {
         Fault::NotANumber => "is not a number",
-        Fault::Ambiguous => "may have a decimal comma or grouped thousands; write it with a point or without the comma",
+        Fault::Ambiguous => {
+            "may have decimals or grouped thousands; write it without grouping, or with a fourth decimal"
+        }
     }
 }

@@ -13,16 +13,42 @@ impl Table {
     /// Writes the table. In CSV, text that a spreadsheet would run as a formula gets an apostrophe before it, which
     /// the reader takes off again.
     pub fn write(&self, format: Format, output: &mut dyn Write) -> Result<()> {
-        let failed = |cause| Error::new("", format!("the table could not be written: {cause}"));
+        self.write_followed_by(&mut std::iter::empty(), format, output)
+    }
+
+    /// Writes this table and then more rows of the same columns, so that they need never be in memory at once.
+    pub fn write_followed_by(
+        &self,
+        more: &mut dyn Iterator<Item = Table>,
+        format: Format,
+        output: &mut dyn Write,
+    ) -> Result<()> {
+        let first = self.frame(format)?;
+        let schema = first.schema().clone();
+        let mut frames = std::iter::once(Ok(first)).chain(more.map(|table| table.frame(format)));
+        match format {
+            Format::Csv => frames.enumerate().try_for_each(|(index, frame)| {
+                CsvWriter::new(&mut *output).include_header(index == 0).finish(&mut frame?).map_err(failed)
+            }),
+            Format::JsonLines => frames.try_for_each(|frame| {
+                JsonWriter::new(&mut *output)
+                    .with_json_format(JsonFormat::JsonLines)
+                    .finish(&mut frame?)
+                    .map_err(failed)
+            }),
+            Format::Parquet => {
+                let mut writer = ParquetWriter::new(output).batched(&schema).map_err(failed)?;
+                frames.try_for_each(|frame| writer.write_batch(&frame?).map_err(failed))?;
+                writer.finish().map(drop).map_err(failed)
+            }
+        }
+    }
+
+    fn frame(&self, format: Format) -> Result<DataFrame> {
         let columns = self.columns().map(|column| outgoing(column, format)).collect::<Result<_>>()?;
         let mut frame = DataFrame::new(self.rows(), columns).map_err(failed)?;
         frame.align_chunks();
-        match format {
-            Format::Csv => CsvWriter::new(output).finish(&mut frame),
-            Format::Parquet => ParquetWriter::new(output).finish(&mut frame).map(drop),
-            Format::JsonLines => JsonWriter::new(output).with_json_format(JsonFormat::JsonLines).finish(&mut frame),
-        }
-        .map_err(failed)
+        Ok(frame)
     }
 
     /// As [`Table::write`], into memory.
@@ -47,4 +73,8 @@ fn outgoing(column: Column<'_>, format: Format) -> Result<polars::prelude::Colum
 
 fn guard(text: &str, format: Format) -> Cow<'_, str> {
     if format == Format::Csv && needs_guard(text) { format!("'{text}").into() } else { text.into() }
+}
+
+fn failed(cause: polars::prelude::PolarsError) -> Error {
+    Error::new("", format!("the table could not be written: {cause}"))
 }

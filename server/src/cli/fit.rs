@@ -188,7 +188,7 @@ fn count(count: usize) -> String {
 }
 
 fn steps(report: &Normalization) -> String {
-    let mut text = format!("Read {} rows and kept {}.", count(report.rows_read), count(report.rows_kept));
+    let mut text = format!("Rows: {} read, {} kept.", count(report.rows_read), count(report.rows_kept));
     if report.changes.is_empty() {
         text += " Overlap, meaning and correction changed none.\n";
     } else {

@@ -147,7 +147,10 @@ impl Extents {
     }
 
     fn joined(self, other: &Self) -> Self {
-        let range = |at: usize| crate::summary::range(self.ranges[at].into_iter().chain(other.ranges[at]).flatten());
+        let range = |at: usize| match (self.ranges[at], other.ranges[at]) {
+            (Some(a), Some(b)) => Some([a[0].min(b[0]), a[1].max(b[1])]),
+            (a, b) => a.or(b),
+        };
         Self { runs: self.runs + other.runs, ranges: std::array::from_fn(range) }
     }
 

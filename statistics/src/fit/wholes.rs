@@ -1,7 +1,9 @@
 //! What `process` and `startup` rows teach: whole-run costs, and each system's start-up.
 
-use breakeven_engine::{Error, Process, Result};
+use breakeven_engine::process::OperatorFile;
+use breakeven_engine::{Error, Kind, Process, Result};
 use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
 
 use super::curve::{Point, WholeTerms};
 use super::sampling::{instance_number, stratified};
@@ -38,6 +40,18 @@ pub(super) fn startups(Normalized { log, instances, .. }: &Normalized) -> Startu
 /// One series for each process and system with runs that were timed only as a whole.
 pub(super) fn series(normalized: &Normalized, processes: &[Process], tally: &mut Tally) -> Result<Vec<Series>> {
     let log = &normalized.log;
+    let operators = log.rows.iter().filter(|row| row.is_usable() && !processes.is_empty());
+    let timed: FxHashSet<(Name, Name, Kind)> =
+        operators.filter_map(|row| Some((row.system, row.process, row.kind.as_kind()?))).collect();
+    let is_timed_in_detail = |row: &Row, process: &Process| {
+        let system = log.names.text(row.system);
+        let may_run = |operator: &&OperatorFile| {
+            !operator.kind.is_control()
+                && operator.systems.as_ref().is_none_or(|tied| tied.iter().any(|it| it == system))
+        };
+        let mut kinds = process.file().operators.iter().filter(may_run).map(|operator| operator.kind).peekable();
+        kinds.peek().is_some() && kinds.all(|kind| timed.contains(&(row.system, row.process, kind)))
+    };
     let mut placements: IndexMap<(Name, &str), (&Process, Vec<u32>)> = IndexMap::new();
     for members in normalized.instances.iter().filter(|it| !it.iter().any(|&at| log.rows[at as usize].moves_rows())) {
         for (at, row) in members.iter().map(|&at| (at, &log.rows[at as usize])) {
@@ -45,6 +59,10 @@ pub(super) fn series(normalized: &Normalized, processes: &[Process], tally: &mut
                 continue;
             }
             match crate::process_named(processes, log.names.get(row.process)) {
+                Some(process) if is_timed_in_detail(row, process) => {
+                    let reason = "a whole-run timing is not needed, since every operator was timed on";
+                    tally.count(Step::Fit, Effect::Dropped, reason, row.system, row);
+                }
                 Some(process) => {
                     placements.entry((row.system, process.name())).or_insert((process, Vec::new())).1.push(at)
                 }

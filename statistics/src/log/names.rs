@@ -2,7 +2,7 @@
 
 use breakeven_engine::Kind;
 use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxBuildHasher;
 
 /// A text's number in [`Names`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -34,26 +34,18 @@ impl Name {
 #[derive(Debug)]
 pub(crate) struct Names {
     texts: IndexSet<Box<str>, FxBuildHasher>,
-    /// The first spelling of each system, by its name in lower case.
-    systems: FxHashMap<String, Name>,
 }
 
 impl Default for Names {
     fn default() -> Self {
         let first = FIRST_NAMES.into_iter().chain(Kind::ALL.iter().map(|kind| kind.as_str()));
-        Self { texts: first.map(Box::from).collect(), systems: FxHashMap::default() }
+        Self { texts: first.map(Box::from).collect() }
     }
 }
 
 impl Names {
     pub fn add(&mut self, text: &str) -> Name {
         self.find(text).unwrap_or_else(|| Name(self.texts.insert_full(text.into()).0 as u32))
-    }
-
-    /// `Postgres` and `postgres` are one system.
-    pub fn system(&mut self, name: Name) -> Name {
-        let folded = self.text(name).to_lowercase();
-        *self.systems.entry(folded).or_insert(name)
     }
 
     /// The neutral kind that a name spells in any letter case and with any spacing, as in `Order By`.

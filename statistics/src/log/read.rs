@@ -49,10 +49,10 @@ impl Log {
         let first = self.rows.len();
         self.add_further_columns(table, mapping, first)?;
         let mut kinds = FxHashMap::default();
-        let mut systems = FxHashMap::default();
+
         let mut failures = FxHashMap::default();
         for at in 0..table.rows() {
-            let [system, process, instance, operator, kind, mut variant, host, status] =
+            let [system, process, instance, operator, kind, variant, host, status] =
                 names.each_ref().map(|column| column.get(at).copied().unwrap_or_default());
             if system == Name::NONE || kind == Name::NONE {
                 let column = if system == Name::NONE { "system" } else { "kind" };
@@ -63,11 +63,7 @@ impl Log {
             } else {
                 *kinds.entry(kind).or_insert_with(|| early_kind(kind, &self.names))
             };
-            let mut one_spelling = |name| *systems.entry(name).or_insert_with(|| self.names.system(name));
-            let system = one_spelling(system);
-            if kind == Name::TRANSFER {
-                variant = one_spelling(variant);
-            }
+
             let is_good = || GOOD_STATUSES.iter().any(|good| good.eq_ignore_ascii_case(self.names.text(status)));
             let value = |column: &Vec<f64>| column.get(at).copied().unwrap_or(f64::NAN);
             self.rows.push(Row {
@@ -239,6 +235,10 @@ fn instants(source: Source<'_>) -> tables::Result<Vec<[f64; 2]>> {
         Ok(values) => Ok(values.into_iter().map(|value| [value, 0.0]).collect()),
         Err(as_number) => source.column.timestamps().map(split).map_err(|as_time| {
             let holds_numbers = as_number.line > as_time.line || source.column.numbers().is_ok();
+            let as_time = tables::Error {
+                message: as_time.message.replace("is not a time", "is neither a number nor a time"),
+                ..as_time
+            };
             if holds_numbers { as_number } else { as_time }
         }),
     }

@@ -173,7 +173,7 @@ fn missing_entries(problem: &Problem<'_>, answer: &Result<Answer>, beliefs: &[Be
         !question.without.contains(system) && question.only.as_ref().is_none_or(|only| only.contains(system))
     };
     match answer {
-        Ok(answer) => (answer.excluded.iter().filter(|exclusion| exclusion.reason.contains("no entry")))
+        Ok(answer) => (answer.excluded.iter().filter(|exclusion| exclusion.reason.contains("no entr")))
             .map(|exclusion| (exclusion.system.clone(), format!("it is kept out: {}", exclusion.reason)))
             .collect(),
         Err(_) if !beliefs.is_empty() => Vec::new(),

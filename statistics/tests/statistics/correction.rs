@@ -47,8 +47,26 @@ fn a_shared_output_is_no_contradiction() {
 
 #[test]
 fn the_measured_log_needs_no_correction() {
-    let log = normalized(&sample("measured/runs.csv"));
-    assert!(log.report().changes.is_empty(), "{:?}", log.report().changes);
+    let text = sample("measured/runs.csv");
+    for text in
+        [&text, &text.replacen("operator", "unread", 1), &text.replacen("process,instance,operator", "a,instance,b", 1)]
+    {
+        let log = normalized(text);
+        assert!(log.report().changes.is_empty(), "{:?}", log.report().changes);
+    }
+}
+
+#[test]
+fn operators_may_run_in_another_order_in_some_instances() {
+    let instance = |number: u32| {
+        let [first, second] = if number < 6 { ["a", "b"] } else { ["b", "a"] };
+        let [read, kept, left] = [1000, 300, 50].map(|rows| rows * number);
+        format!(
+            "s,p,{number},read,receive,1,,,{read}\ns,p,{number},{first},selection,1,{read},,{kept}\n\
+             s,p,{number},{second},selection,1,{kept},,{left}\ns,p,{number},write,reply,1,{left},,0\n"
+        )
+    };
+    assert!(normalized(&format!("{HEADER}{}", (1..9).map(instance).collect::<String>())).report().changes.is_empty());
 }
 
 #[test]
@@ -66,4 +84,15 @@ fn an_engines_own_names_get_their_meaning() {
         (dropped.reason.as_str(), dropped.first.as_str()),
         ("no rule gives a meaning to the kind `Frobnicate`", "log.csv:5")
     );
+}
+
+#[test]
+fn an_engine_may_swap_a_joins_sides_or_add_an_operator() {
+    let usual: String = (1..=5).map(|number| join_instance(number, ["=", "="])).collect();
+    let other = "s,p,6,left,receive,1,,,6000\ns,p,6,map,translation,1,6000,,6000\ns,p,6,right,receive,1,,,36\n";
+    for join in ["s,p,6,join,join,1,36,6000,6", "s,p,6,more,selection,1,36,,20\ns,p,6,join,join,1,20,6000,6"] {
+        assert!(normalized(&format!("{HEADER}{usual}{other}{join}")).report().changes.is_empty());
+    }
+    let log = normalized(&format!("{HEADER}{usual}{other}s,p,6,join,join,1,,6000,6"));
+    assert_eq!(column(&log, "rows_in")[23], 36.0);
 }

@@ -7,6 +7,8 @@ use std::borrow::Cow;
 pub(crate) enum DecimalMark {
     Point,
     Comma,
+    /// Nothing shown, but semicolons separate the fields: `1,234` has a decimal comma, and `1.234` is refused.
+    LikelyComma,
     /// Nothing shown: `1.234` is read as programs write it, and `1,234` is refused.
     #[default]
     Unknown,
@@ -20,6 +22,10 @@ pub(crate) enum Fault {
 }
 
 impl DecimalMark {
+    pub(crate) fn expects_comma(self) -> bool {
+        matches!(self, Self::Comma | Self::LikelyComma)
+    }
+
     /// The mark that most of the cells which can be read only one way use.
     pub(crate) fn shown_by<'a>(cells: impl Iterator<Item = &'a str>) -> Self {
         let lead: i64 = cells
@@ -42,8 +48,11 @@ pub(crate) fn plain(text: &str, mark: DecimalMark) -> Result<Cow<'_, str>, Fault
     let reading = match mark {
         DecimalMark::Point => respell(text, '.').or_else(|| respell(text, ',')),
         DecimalMark::Comma => respell(text, ',').or_else(|| respell(text, '.')),
-        DecimalMark::Unknown => match (respell(text, '.'), respell(text, ',')) {
-            (Some(_), Some(_)) if text.contains(',') => return Err(Fault::Ambiguous),
+        DecimalMark::Unknown | DecimalMark::LikelyComma => match (respell(text, '.'), respell(text, ',')) {
+            (Some(_), Some(_)) if text.contains(if mark.expects_comma() { '.' } else { ',' }) => {
+                return Err(Fault::Ambiguous);
+            }
+            (point, comma) if mark.expects_comma() => comma.or(point),
             (point, comma) => point.or(comma),
         },
     };
@@ -53,7 +62,7 @@ pub(crate) fn plain(text: &str, mark: DecimalMark) -> Result<Cow<'_, str>, Fault
 /// A finite number.
 #[inline]
 pub(crate) fn parse(text: &str, mark: DecimalMark) -> Result<f64, Fault> {
-    let quick = if mark == DecimalMark::Comma { None } else { text.parse::<f64>().ok() };
+    let quick = if mark.expects_comma() { None } else { text.parse::<f64>().ok() };
     let value = match quick {
         Some(value) => value,
         None => plain(text, mark)?.parse().map_err(|_| Fault::NotANumber)?,

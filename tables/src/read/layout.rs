@@ -87,16 +87,16 @@ fn column_names(header: Record<'_>, separator: u8) -> std::result::Result<Vec<St
 }
 
 fn decimal_mark(body: Records<'_>, separator: u8) -> DecimalMark {
-    // Ten times the usual sample, since one telling cell may be rare. Only a comma in a cell makes the mark matter.
+    // Ten times the usual sample, since one telling cell may be rare. Without commas in cells or semicolons, no doubt arises.
     let sample = || body.clone().take(10 * SAMPLED_RECORDS);
     let has_comma =
         |record: Record| record.text.contains(',') && (separator != b',' || record.quoting != Quoting::None);
-    if !sample().any(has_comma) {
+    if separator != b';' && !sample().any(has_comma) {
         return DecimalMark::Unknown;
     }
     let cells: Vec<String> = sample().flat_map(|record| record.fields(separator)).collect();
     match DecimalMark::shown_by(cells.iter().map(String::as_str)) {
-        DecimalMark::Unknown if separator == b';' => DecimalMark::Comma,
+        DecimalMark::Unknown if separator == b';' => DecimalMark::LikelyComma,
         shown => shown,
     }
 }

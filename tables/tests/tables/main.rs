@@ -1,1 +1,4 @@
-//! The tests of this crate, in one binary.
+//! Tables as people save them.
+
+mod reading;
+mod writing;

@@ -143,8 +143,11 @@ impl Curve {
 }
 
 fn proportional(one: &[f64], other: &[f64]) -> bool {
-    let ratios = one.iter().zip(other).filter(|(a, b)| **a > 0.0 || **b > 0.0).map(|(a, b)| a / b);
-    range(ratios).is_some_and(|[least, most]| most.is_finite() && most < ALIKE * least)
+    let (mut least, mut most) = (f64::INFINITY, 0.0f64);
+    one.iter().zip(other).filter(|(a, b)| **a > 0.0 || **b > 0.0).all(|(a, b)| {
+        (least, most) = (least.min(a / b), most.max(a / b));
+        most < ALIKE * least
+    }) && most > 0.0
 }
 
 /// How many of the points differ, counted as far as it matters.

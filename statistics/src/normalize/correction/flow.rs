@@ -85,7 +85,9 @@ fn observe(rows: &[&Row], evidence: &mut FxHashMap<Operator, Evidence>) {
         }
         let may_be_source = match row.kind.as_kind() {
             Some(Kind::Receive) => true,
-            Some(Kind::Invoke) => known(row.sizes[IN]).map_or(at + 1 < rows.len(), |rows_in| rows_in == 0.0),
+            Some(Kind::Invoke) => {
+                known(row.sizes[IN]).map_or(at + 1 < rows.len() || row.sizes[OUT] > 0.0, |rows_in| rows_in == 0.0)
+            }
             _ => false,
         };
         if is_chain && !may_be_source && row.instance != Name::NONE {

@@ -19,12 +19,10 @@ pub(super) fn correct(log: &mut Log, instances: &Instances, processes: &[Process
     let mut steps = Vec::new();
     for members in instances.iter().filter(|members| (2..=MOST_ROWS).contains(&members.len())) {
         link(&log.rows, members, &habits, &mut steps);
-        let is_sound = |step: &Link| {
-            let sound =
-                |side: usize, from: usize| agree(log.rows[steps[from].row].sizes[OUT], log.rows[step.row].sizes[side]);
-            [IN, IN2].into_iter().all(|side| step.inputs[side].is_none_or(|from| sound(side, from)))
-        };
-        if !steps.iter().all(is_sound) {
+        if !is_sound(&log.rows, &steps) {
+            follow_other_plan(&log.rows, &mut steps);
+        }
+        if !is_sound(&log.rows, &steps) {
             mend(&mut log.rows, &steps, tally);
         }
     }
@@ -39,10 +37,11 @@ struct Link<'a> {
 }
 
 fn link<'a>(rows: &[Row], members: &[u32], habits: &'a FxHashMap<Operator, Habits>, steps: &mut Vec<Link<'a>>) {
+    static NO_HABITS: Habits = Habits { inputs: [None; 2], keeps_rows: false, widths: [None; 3] };
     steps.clear();
     for row in members.iter().map(|&at| at as usize).filter(|&at| rows[at].moves_rows() && !rows[at].failed) {
         let operator = operator(&rows[row]);
-        steps.extend(habits.get(&operator).map(|habits| Link { row, operator, habits, inputs: [None; 2] }));
+        steps.push(Link { row, operator, habits: habits.get(&operator).unwrap_or(&NO_HABITS), inputs: [None; 2] });
     }
     for at in 0..steps.len() {
         // An operator that ran several times, in a loop or in partitions, has no one count to compare.
@@ -50,8 +49,49 @@ fn link<'a>(rows: &[Row], members: &[u32], habits: &'a FxHashMap<Operator, Habit
             let mut found = (0..steps.len()).filter(|&other| steps[other].operator == operator);
             found.next().filter(|_| found.next().is_none())
         };
-        if only(steps[at].operator).is_some() {
+        let row = &rows[steps[at].row];
+        if only(steps[at].operator).is_some() && (row.kind != Name::TRANSFER || row.operator != Name::NONE) {
             steps[at].inputs = steps[at].habits.inputs.map(|input| only(input?).filter(|&from| from != at));
+        }
+    }
+}
+
+fn fits(rows: &[Row], producer: &Link, reader: &Link, side: usize) -> bool {
+    agree(rows[producer.row].sizes[OUT], rows[reader.row].sizes[side])
+}
+
+fn is_sound(rows: &[Row], steps: &[Link]) -> bool {
+    steps.iter().all(|step| {
+        [IN, IN2].into_iter().all(|side| step.inputs[side].is_none_or(|from| fits(rows, &steps[from], step, side)))
+    })
+}
+
+/// An engine may swap a join's sides, reorder operators or add one in any run. So an input that matches an output
+/// which nothing else accounts for is taken to read that one, and is no contradiction.
+fn follow_other_plan(rows: &[Row], steps: &mut [Link]) {
+    for (at, side) in (0..steps.len()).flat_map(|at| [(at, IN), (at, IN2)]) {
+        let Some(usual) = steps[at].inputs[side].filter(|&from| !fits(rows, &steps[from], &steps[at], side)) else {
+            continue;
+        };
+        let is_transfer = |step: &Link| rows[step.row].kind == Name::TRANSFER;
+        let reads = |reader: &Link, from: usize| {
+            !is_transfer(reader)
+                && [IN, IN2]
+                    .into_iter()
+                    .any(|side| reader.inputs[side] == Some(from) && fits(rows, &steps[from], reader, side))
+        };
+        // Without ids, even which operator is which is a guess.
+        let is_unsure = is_transfer(&steps[at]) || rows[steps[at].row].operator == Name::NONE;
+        let is_free = |from: usize| is_unsure || !steps.iter().any(|reader| reads(reader, from));
+        let found = (0..at)
+            .rev()
+            .find(|&from| !is_transfer(&steps[from]) && fits(rows, &steps[from], &steps[at], side) && is_free(from));
+        if let Some(found) = found {
+            let other = if side == IN { IN2 } else { IN };
+            if steps[at].inputs[other] == Some(found) && !fits(rows, &steps[found], &steps[at], other) {
+                steps[at].inputs[other] = Some(usual);
+            }
+            steps[at].inputs[side] = Some(found);
         }
     }
 }

@@ -7,16 +7,19 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::timeline::{machine, span};
 use super::{Timelines, lost_times};
-use crate::log::{IN, IN2, Name, Names, OUT, Row, known};
+use crate::log::{IN, IN2, Log, Name, Names, OUT, Row, known};
 use crate::normalize::Slowdown;
 use crate::summary::rounded;
 
 const ROWS_PER_OPERATOR: usize = 400;
 const STEPS_PER_HALVING: f64 = 6.0;
+const MOST_PARAMETERS: usize = 16;
 const MOST_STEPS: usize = 40;
 /// The gains in log-likelihood that show a slowdown at all, and that one kind of work differs from its system.
 const EVIDENCE_OF_SLOWDOWN: f64 = 3.0;
 const EVIDENCE_OF_DIFFERENCE: f64 = 12.0;
+/// The gain asked for each row that a share changes. In a long log, any faint coincidence would pass the totals above.
+const EVIDENCE_PER_ROW: f64 = 0.1;
 
 /// By system, and by system, kind and variant where those differ.
 #[derive(Debug, Default)]
@@ -40,7 +43,8 @@ impl Shares {
     }
 }
 
-pub(super) fn shares(rows: &[Row], timelines: &Timelines) -> Shares {
+pub(super) fn shares(log: &Log, timelines: &Timelines) -> Shares {
+    let rows = &log.rows;
     let Some(most_instances) = timelines.values().map(|timeline| timeline.most_instances).max() else {
         return Shares::default();
     };
@@ -51,12 +55,15 @@ pub(super) fn shares(rows: &[Row], timelines: &Timelines) -> Shares {
 
     let operators = sample(rows, timelines);
     let mut lost: FxHashMap<usize, Vec<f64>> = FxHashMap::default();
-    for (step, &share) in candidates.iter().enumerate() {
-        let mut record = |at, time| lost.entry(at).or_insert_with(|| vec![0.0; candidates.len()])[step] = time;
-        lost_times(rows, timelines, &mut operators.values().flatten().map(|&at| (at, share)), &mut record);
-    }
+    let mut sampled: Vec<u32> = operators.values().flatten().copied().collect();
+    sampled.sort_unstable();
+    let mut questions = sampled.iter().flat_map(|&at| candidates[1..].iter().map(move |&share| (at, share)));
+    lost_times(rows, timelines, &mut questions, &mut |at, share, time| {
+        let step = candidates.partition_point(|&candidate| candidate < share);
+        lost.entry(at).or_insert_with(|| vec![0.0; candidates.len()])[step] = time;
+    });
     let misfits: Vec<Vec<f64>> =
-        (0..operators.len()).into_par_iter().map(|at| misfit(rows, &operators[at], &lost, candidates.len())).collect();
+        (0..operators.len()).into_par_iter().map(|at| misfit(log, &operators[at], &lost, candidates.len())).collect();
 
     let mut totals: IndexMap<[Name; 3], Vec<f64>, FxBuildHasher> = IndexMap::default();
     for (&[system, kind, variant, ..], misfit) in operators.keys().zip(&misfits) {
@@ -83,10 +90,11 @@ fn sample(rows: &[Row], timelines: &Timelines) -> IndexMap<[Name; 6], Vec<u32>, 
     let mut operators: IndexMap<[Name; 6], (usize, Vec<u32>), FxBuildHasher> = IndexMap::default();
     let mut dice = fastrand::Rng::with_seed(0);
     for (at, row) in rows.iter().enumerate() {
-        // Whole runs are left to their operators' evidence: their sizes are not in these columns.
         if row.max_share.is_nan() && row.normalized_ms > 0.0 && crowded.contains(&machine(row).0) && span(row).is_some()
         {
-            let key = [row.system, row.kind, row.variant, row.process, row.operator, row.host];
+            let [process, operator] =
+                if row.kind == Name::TRANSFER { [Name::NONE; 2] } else { [row.process, row.operator] };
+            let key = [row.system, row.kind, row.variant, process, operator, row.host];
             let (seen, kept) = operators.entry(key).or_default();
             *seen += 1;
             if kept.len() < ROWS_PER_OPERATOR {
@@ -100,24 +108,36 @@ fn sample(rows: &[Row], timelines: &Timelines) -> IndexMap<[Name; 6], Vec<u32>, 
 }
 
 /// For each candidate share, the negative log-likelihood of one operator's times about a smooth curve of its sizes.
-fn misfit(rows: &[Row], members: &[u32], lost: &FxHashMap<usize, Vec<f64>>, candidates: usize) -> Vec<f64> {
-    let row = |member: usize| &rows[members[member] as usize];
-    let curve = DMatrix::from_fn(members.len(), 7, |member, column| match column.checked_sub(1) {
-        Some(column) => {
-            known(row(member).sizes[[IN, IN2, OUT][column % 3]]).map_or(0.0, f64::ln_1p).powi(1 + column as i32 / 3)
-        }
-        None => 1.0,
-    });
+fn misfit(log: &Log, members: &[u32], lost: &FxHashMap<usize, Vec<f64>>, candidates: usize) -> Vec<f64> {
+    let row = |member: usize| &log.rows[members[member] as usize];
+    let lost: Vec<Option<&Vec<f64>>> = members.iter().map(|&at| lost.get(&(at as usize))).collect();
+    if lost.iter().all(Option::is_none) {
+        return vec![0.0; candidates];
+    }
+    // The sizes of a whole run are its parameters.
+    let parameters: Vec<&Vec<f64>> = log.parameters.values().filter(|_| row(0).kind == Name::PROCESS).collect();
+    let size = |member: usize, which: usize| match which.checked_sub(3) {
+        None => known(row(member).sizes[[IN, IN2, OUT][which]]),
+        Some(parameter) => Log::parameter(parameters[parameter], row(member)),
+    };
+    let curve =
+        DMatrix::from_fn(members.len(), 1 + 2 * (3 + parameters.len().min(MOST_PARAMETERS)), |member, column| {
+            let power = |column: usize| {
+                size(member, column / 2).map_or(0.0, |size| size.abs().ln_1p()).powi(1 + column as i32 % 2)
+            };
+            column.checked_sub(1).map_or(1.0, power)
+        });
     let curve = curve.svd(true, false);
     let rank = curve.rank(1e-9 * curve.singular_values.max());
     let Some(basis) = curve.u.as_ref().map(|vectors| vectors.columns(0, rank)) else { return vec![0.0; candidates] };
     let misfit = |step: usize| {
-        let lost_ms = |member: usize| lost.get(&(members[member] as usize)).map_or(0.0, |times| times[step]);
+        let lost_ms = |member: usize| lost[member].map_or(0.0, |times| times[step]);
         let times =
             DVector::from_fn(members.len(), |member, _| (row(member).normalized_ms - lost_ms(member)).max(1e-9).ln());
         let residuals = &times - basis * basis.tr_mul(&times);
         // Absolute deviations, so that a few outliers do not decide. No clock is steadier than the floor.
-        (members.len() - rank) as f64 * (residuals.abs().mean() + 0.005).ln()
+        let changed = (0..members.len()).filter(|&member| lost_ms(member) > 0.0).count();
+        (members.len() - rank) as f64 * (residuals.abs().mean() + 0.005).ln() + EVIDENCE_PER_ROW * changed as f64
     };
     (0..candidates).map(misfit).collect()
 }

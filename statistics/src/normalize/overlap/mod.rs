@@ -15,12 +15,12 @@ type Timelines = FxHashMap<Machine, Timeline>;
 
 pub(super) fn remove(log: &mut Log, instances: &Instances, tally: &mut Tally) -> Vec<Slowdown> {
     let timelines = timeline::timelines(&log.rows, instances);
-    let shares = learn::shares(&log.rows, &timelines);
+    let shares = learn::shares(log, &timelines);
     let share = |row: &Row| known(row.max_share).unwrap_or_else(|| shares.of(row));
     let rows = &log.rows;
     let usable = (0..rows.len() as u32).filter(|&at| rows[at as usize].is_usable());
     let mut lost = vec![0.0; rows.len()];
-    lost_times(rows, &timelines, &mut usable.map(|at| (at, share(&rows[at as usize]))), &mut |at, time| {
+    lost_times(rows, &timelines, &mut usable.map(|at| (at, share(&rows[at as usize]))), &mut |at, _, time| {
         lost[at] = time
     });
 
@@ -35,7 +35,7 @@ pub(super) fn remove(log: &mut Log, instances: &Instances, tally: &mut Tally) ->
             .map(move |&at| (at, max_share))
     });
     let mut lost_at_whole_share = vec![0.0; if wholes.is_empty() { 0 } else { rows.len() }];
-    lost_times(rows, &timelines, &mut parts, &mut |at, time| lost_at_whole_share[at] = time);
+    lost_times(rows, &timelines, &mut parts, &mut |at, _, time| lost_at_whole_share[at] = time);
     for (whole, members) in wholes {
         let parts = || members.iter().map(|&at| at as usize).filter(|&at| at != whole && rows[at].is_usable());
         let wait_ms = |at: usize| known(rows[at].wait_ms).filter(|_| rows[whole].wait_ms.is_nan()).unwrap_or(0.0);
@@ -58,12 +58,12 @@ fn whole_row(rows: &[Row], members: &[u32]) -> Option<usize> {
     wholes.next().filter(|&at| members.len() > 1 && rows[at].is_usable() && wholes.next().is_none())
 }
 
-/// Tells `receive` the time lost by each row that loses any at the share given with it.
+/// Tells `receive` each row that loses time at the share given with it, that share, and the time.
 fn lost_times(
     rows: &[Row],
     timelines: &Timelines,
     questions: &mut dyn Iterator<Item = (u32, f64)>,
-    receive: &mut dyn FnMut(usize, f64),
+    receive: &mut dyn FnMut(usize, f64, f64),
 ) {
     if timelines.is_empty() {
         return;
@@ -80,6 +80,8 @@ fn lost_times(
         let lost =
             |&(at, max_share): &(u32, f64)| span(&rows[at as usize]).map_or(0.0, |it| crowding.lost_ms(it, max_share));
         let times: Vec<f64> = questions.par_iter().with_min_len(4096).map(lost).collect();
-        questions.iter().zip(times).for_each(|(&(at, _), time)| receive(at as usize, time));
+        for (&(at, max_share), time) in questions.iter().zip(times).filter(|(_, time)| *time > 0.0) {
+            receive(at as usize, max_share, time);
+        }
     }
 }
