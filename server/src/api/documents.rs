@@ -64,7 +64,8 @@ async fn get_process(context: Context, request: HttpRequest, name: Path<String>)
 /// Store a process
 ///
 /// The body is JSON or YAML. `If-Match` and `If-None-Match: *` make the write conditional.
-#[utoipa::path(tag = "documents", request_body = ProcessFile, responses(
+#[utoipa::path(tag = "documents", params(("If-Match" = Option<String>, Header, description = "The `ETag` that it must still have")),
+    request_body = ProcessFile, responses(
     (status = 200, description = "Replaced", body = Saved), (status = 201, description = "Created", body = Saved)))]
 #[put("/api/v1/processes/{name}")]
 async fn put_process(context: Context, request: HttpRequest, name: Path<String>, body: Text) -> Result<HttpResponse> {
@@ -73,7 +74,8 @@ async fn put_process(context: Context, request: HttpRequest, name: Path<String>,
 }
 
 /// Delete a process
-#[utoipa::path(tag = "documents", responses((status = 204, description = "Deleted")))]
+#[utoipa::path(tag = "documents", params(("If-Match" = Option<String>, Header, description = "The `ETag` that it must still have")),
+    responses((status = 204, description = "Deleted")))]
 #[delete("/api/v1/processes/{name}")]
 async fn delete_process(context: Context, request: HttpRequest, name: Path<String>) -> Result<HttpResponse> {
     context.store.write_one(conditional(&request, Write::delete(Process::COLLECTION, &name))).await?;
@@ -102,7 +104,8 @@ async fn get_model(context: Context, request: HttpRequest, name: Path<String>) -
 ///
 /// The body is JSON or YAML. `If-Match` and `If-None-Match: *` make the write conditional. A fitted model
 /// that is edited and keeps its `fit` section also keeps its run logs; any other model starts without logs.
-#[utoipa::path(tag = "documents", request_body = ModelFile, responses(
+#[utoipa::path(tag = "documents", params(("If-Match" = Option<String>, Header, description = "The `ETag` that it must still have")),
+    request_body = ModelFile, responses(
     (status = 200, description = "Replaced", body = Saved), (status = 201, description = "Created", body = Saved)))]
 #[put("/api/v1/models/{name}")]
 async fn put_model(context: Context, request: HttpRequest, name: Path<String>, body: Text) -> Result<HttpResponse> {
@@ -117,7 +120,8 @@ async fn put_model(context: Context, request: HttpRequest, name: Path<String>, b
 }
 
 /// Delete a model and its run logs
-#[utoipa::path(tag = "documents", responses((status = 204, description = "Deleted")))]
+#[utoipa::path(tag = "documents", params(("If-Match" = Option<String>, Header, description = "The `ETag` that it must still have")),
+    responses((status = 204, description = "Deleted")))]
 #[delete("/api/v1/models/{name}")]
 async fn delete_model(context: Context, request: HttpRequest, name: Path<String>) -> Result<HttpResponse> {
     let delete = conditional(&request, Write::delete(Model::COLLECTION, &name));

@@ -9,6 +9,7 @@ use utoipa_actix_web::AppExt;
 
 use super::respond::PROBLEM;
 use crate::error::Problem;
+use crate::operations::documents::JSON;
 
 const SCHEMAS: &str = "#/components/schemas/";
 
@@ -24,7 +25,8 @@ const SCHEMAS: &str = "#/components/schemas/";
         (name = "sweeps", description = "Which plan is best where, as numbers and as pictures"),
         (name = "documents", description = "Stored processes and models"),
     ),
-    components(schemas(Problem))
+    // Schemas that only a query parameter names are not collected by themselves.
+    components(schemas(Problem, breakeven_shed::RecoveryMethod, breakeven_shed::Variant))
 )]
 struct Root;
 
@@ -36,6 +38,14 @@ pub static SPECIFICATION: LazyLock<Value> = LazyLock::new(|| {
         json!({"description": "A refusal", "content": {PROBLEM: {"schema": {"$ref": format!("{SCHEMAS}Problem")}}}});
     for operation in values(&mut specification["paths"]).flat_map(values) {
         operation["responses"]["default"] = refusal.clone();
+        // The server tells a file's format from its content, and client generators know no other type for one.
+        if let Some(Value::Object(types)) = operation.pointer_mut("/requestBody/content")
+            && !types.contains_key(JSON)
+        {
+            types
+                .entry("application/octet-stream")
+                .or_insert(json!({"schema": {"type": "string", "format": "binary"}}));
+        }
     }
     let parts = specification["components"]["schemas"].take();
     let mut schemas = parts.clone();

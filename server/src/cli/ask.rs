@@ -43,6 +43,7 @@ struct Detail {
 
 impl Ask {
     pub fn run(self, printer: Printer) -> Result<()> {
+        self.asking.protect_inputs(self.output.as_deref())?;
         let request: WhatIf = self.asking.request(&[json!(self.detail)])?;
         let asked = self.asking.inputs.resolve(&request, printer)?;
         let answer = asked.solve(&Cancel::default(), |problem| problem.answer())?;

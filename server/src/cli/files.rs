@@ -100,3 +100,16 @@ pub fn write_with<T>(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<T>
 pub fn write_failed(path: &Path, cause: io::Error) -> Error {
     if path == STANDARD_STREAM { stdout_failed(cause) } else { Error::io(path, format!("cannot write it: {cause}")) }
 }
+
+/// A result must never take the place of its source, or of another result.
+pub fn refuse_same_file(paths: &[&Path]) -> Result<()> {
+    let mut seen = Vec::new();
+    for &path in paths.iter().filter(|path| **path != STANDARD_STREAM && (path.is_file() || !path.exists())) {
+        let real = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        if seen.contains(&real) {
+            return Err(Error::io(path, "it is named twice and would be overwritten; choose another output"));
+        }
+        seen.push(real);
+    }
+    Ok(())
+}

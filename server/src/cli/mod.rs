@@ -15,6 +15,7 @@ mod serve;
 mod setup;
 mod shed;
 mod store;
+mod suggest;
 mod sweep;
 mod watch;
 
@@ -42,6 +43,7 @@ enum Command {
     Import(import::Import),
     Normalize(fit::Normalize),
     Fit(fit::Fit),
+    Suggest(suggest::Suggest),
     Ask(ask::Ask),
     Check(check::Check),
     Sweep(sweep::Sweep),
@@ -76,6 +78,7 @@ fn run(command: Command, printer: Printer) -> Result<ExitCode> {
         Command::Import(command) => command.run(printer),
         Command::Normalize(command) => command.run(printer),
         Command::Fit(command) => command.run(printer),
+        Command::Suggest(command) => command.run(printer),
         Command::Ask(command) => command.run(printer),
         Command::Check(command) => return command.run(printer),
         Command::Sweep(command) => command.run(printer),

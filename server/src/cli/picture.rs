@@ -4,12 +4,13 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use breakeven_engine::Cancel;
-use breakeven_render::{Format, MeasuredRun, Picture};
+use breakeven_render::{Format, Picture};
 use clap::ValueHint::FilePath;
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::files;
+use super::fit::whole_runs;
 use super::print::Printer;
 use super::request::{Asking, as_map, named_number, number};
 use super::sweep::Axes;
@@ -165,8 +166,4 @@ impl Drawing {
         let saved = json!({"file": path.to_string_lossy(), "bytes": picture.bytes.len()});
         printer.beside(Some(path)).print(&saved, || format!("Wrote {}", path.display()))
     }
-}
-
-fn whole_runs(_path: &Path, _process: &str) -> Result<Vec<MeasuredRun>> {
-    Ok(Vec::new())
 }

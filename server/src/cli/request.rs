@@ -35,6 +35,12 @@ pub struct Asking {
 }
 
 impl Asking {
+    /// Refuses an output that would replace the process or the model.
+    pub fn protect_inputs(&self, output: Option<&Path>) -> Result<()> {
+        let mut inputs = [&self.process, &self.inputs.model, &self.inputs.request].into_iter().flatten();
+        output.map_or(Ok(()), |output| inputs.try_for_each(|input| files::refuse_same_file(&[input.as_ref(), output])))
+    }
+
     /// The request, with the command's own `fields`.
     pub fn request<T: Flat>(&self, fields: &[Value]) -> Result<T> {
         let own = [json!({"process": self.process}), self.question.fields()?];

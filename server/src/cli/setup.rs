@@ -26,6 +26,11 @@ impl Samples {
                 std::fs::create_dir_all(path.parent().unwrap_or(folder)).map_err(|cause| Error::io(folder, cause))?;
                 if !path.exists() {
                     files::write(&path, &content)?;
+                    #[cfg(unix)]
+                    if content.starts_with(b"#!") {
+                        let executable = std::os::unix::fs::PermissionsExt::from_mode(0o755);
+                        std::fs::set_permissions(&path, executable).map_err(|cause| Error::io(&path, cause))?;
+                    }
                 }
             }
             printer.note(&format!("Copied the samples to {}", folder.display()));
@@ -47,8 +52,8 @@ enum Described {
 #[derive(clap::Args)]
 pub struct Schema {
     of: Described,
-    #[arg(short, long, value_name = "FILE", default_value = STANDARD_STREAM, hide_default_value = true)]
     /// Save it here
+    #[arg(short, long, value_name = "FILE", default_value = STANDARD_STREAM, hide_default_value = true)]
     output: PathBuf,
 }
 

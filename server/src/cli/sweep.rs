@@ -61,6 +61,7 @@ pub struct Axes {
 
 impl Sweep {
     pub fn run(self, printer: Printer) -> Result<()> {
+        self.asking.protect_inputs(self.output.as_deref())?;
         let format = self.output.as_deref().map(format_of).transpose()?.flatten();
         let mut request: sweep::Sweep = self.asking.request(&[json!(self.axes), json!({"format": format})])?;
         let asked = self.asking.inputs.resolve(&request.grid.what_if, printer)?;

@@ -16,6 +16,7 @@ use crate::error::{Error, Result};
 #[folder = "../samples"]
 #[exclude = "*/recorder/*"]
 #[exclude = "*.pyc"]
+#[exclude = "*/.*"]
 #[exclude = "*/truth.json"]
 struct Files;
 

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::harness::{Folder, sample};
 use crate::small::{self, PROCESS, assert_close, question, words};
 
 #[test]
@@ -62,4 +63,19 @@ fn a_ranking_with_a_failure_never_says_keep() {
     let ranking = server.post("rankings", &json!({"checks": checks})).json();
     assert_eq!([&ranking["verdict"], &ranking["checks"][0]["verdict"]], ["undecided", "keep"]);
     assert_eq!(ranking["failures"][0]["problem"]["code"], "not_found");
+}
+
+#[cfg(unix)]
+#[test]
+fn the_sample_pipeline_redeploys_only_past_a_break_even() {
+    let folder = Folder::new();
+    let deploy = |orders, customers| {
+        let output = folder.script(&sample("gate/deploy.sh"), &[orders, customers]).success();
+        (output, serde_json::from_str::<Value>(&folder.read("deployed.json")).unwrap()["best"]["id"].take())
+    };
+    let (_, first) = deploy("100", "100");
+    let (output, second) = deploy("110", "100");
+    assert!(output.starts_with("Keep") && second == first, "{output}");
+    let (output, third) = deploy("1000", "500000");
+    assert!(output.starts_with("Redeploy") && third != first, "{output}");
 }

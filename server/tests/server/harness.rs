@@ -20,7 +20,11 @@ pub fn sample(path: &str) -> String {
 
 /// The binary, without the settings of whoever runs the tests.
 pub fn command() -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_breakeven"));
+    without_settings(env!("CARGO_BIN_EXE_breakeven"))
+}
+
+fn without_settings(program: &str) -> Command {
+    let mut command = Command::new(program);
     for (name, _) in std::env::vars().filter(|(name, _)| name.starts_with("BREAKEVEN_")) {
         command.env_remove(name);
     }
@@ -62,7 +66,18 @@ impl Folder {
     }
 
     pub fn run(&self, arguments: &[&str]) -> Outcome {
-        let output = command().args(arguments).current_dir(&self.0).output().unwrap();
+        self.outcome(command().args(arguments))
+    }
+
+    /// Runs a shell script that finds the binary as `breakeven`.
+    pub fn script(&self, path: &str, arguments: &[&str]) -> Outcome {
+        let binaries = Path::new(env!("CARGO_BIN_EXE_breakeven")).parent().unwrap();
+        let search = format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap());
+        self.outcome(without_settings("sh").args(["-e", path]).args(arguments).env("PATH", search))
+    }
+
+    fn outcome(&self, command: &mut Command) -> Outcome {
+        let output = command.current_dir(&self.0).output().unwrap();
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
         Outcome { code: output.status.code().unwrap(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
     }

@@ -13,6 +13,8 @@ mod check;
 mod documents;
 mod fit;
 mod import;
+#[cfg(unix)]
+mod manual;
 mod matching;
 mod node;
 mod questions;

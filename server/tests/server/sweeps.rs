@@ -117,6 +117,8 @@ fn a_refused_command_leaves_the_old_file_as_it_was() {
     folder.write("out.svg", "old");
     folder.run(&words("diagram small.yaml -m model.yaml --x nothing -o out.svg")).refusal();
     assert_eq!(folder.read("out.svg"), "old");
+    folder.run(&words("ask small.yaml -m model.yaml -o ./model.yaml")).refusal();
+    assert_eq!(folder.read("model.yaml"), MODEL);
     assert!(folder.run(&words("diagram small.yaml -m model.yaml -o out.pdf")).refusal().contains("svg"));
     assert!(folder.run(&words("sweep small.yaml -m model.yaml -o out.svg")).refusal().contains("breakeven diagram"));
 }
