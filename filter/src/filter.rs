@@ -11,7 +11,7 @@ use rustc_hash::FxBuildHasher;
 use crate::algorithms::{Segment, tree_too_large};
 use crate::order::{Evidence, History, Ranking};
 use crate::profiles::{Declarations, Domain, TYPE_ATTRIBUTE};
-use crate::table::{Reading, Slot, Table};
+use crate::table::{Slot, Table};
 use crate::values::key::Key;
 use crate::{Algorithm, Matcher, Options, Order, Profile, ProfileSet, Selectivity};
 
@@ -30,7 +30,7 @@ const REORDERING_STEPS_PER_EVENT: usize = 16;
 pub struct Filter {
     pub(crate) table: Table,
     pub(crate) declarations: Declarations,
-    pub(crate) options: Options,
+    options: Options,
     /// The slots of the present profiles, by name.
     slots: HashTable<Slot>,
     removed_since_compaction: usize,
@@ -75,17 +75,16 @@ impl Filter {
         more: impl IntoIterator<Item = (impl AsRef<str>, Profile)>,
         options: Options,
     ) -> Result<Self, Error> {
-        let mut filter = Self::unbuilt(set, options)?;
+        let mut filter = Self::unbuilt(set)?;
         for (name, profile) in more {
             filter.insert(name.as_ref(), &profile)?;
         }
-        filter.build()?;
-        Ok(filter)
+        filter.built(options)
     }
 
     /// A filter whose profiles are all pending.
-    pub(crate) fn unbuilt(set: &ProfileSet, options: Options) -> Result<Self, Error> {
-        let mut filter = Self { declarations: Declarations::new(set)?, options, ..Self::default() };
+    pub(crate) fn unbuilt(set: &ProfileSet) -> Result<Self, Error> {
+        let mut filter = Self { declarations: Declarations::new(set)?, ..Self::default() };
         let declared = filter.declarations.scopes().flat_map(|scope| scope.keys().map(String::as_str));
         for name in declared.chain((!set.types.is_empty()).then_some(TYPE_ATTRIBUTE)) {
             let attribute = filter.table.attributes.register(name)?;
@@ -97,9 +96,11 @@ impl Filter {
         Ok(filter)
     }
 
-    pub(crate) fn build(&mut self) -> Result<(), Error> {
+    /// Gives all profiles one segment.
+    pub(crate) fn built(mut self, options: Options) -> Result<Self, Error> {
+        self.options = options;
         *self.layout.get_mut() = self.whole_layout(&self.table)?.into();
-        Ok(())
+        Ok(self)
     }
 
     /// Adds a profile after all others. It replaces one of the same name. After an error nothing has changed.
@@ -162,9 +163,7 @@ impl Filter {
         self.table.attributes.uses.iter().map(|(name, usage)| {
             let mut domains = self.declarations.scopes().filter_map(|scope| scope.get(&**name));
             let is_declared_number = domains.any(|domain| matches!(domain, Domain::Numbers { .. }));
-            let reads = |reading| usage.dimension(reading).is_some();
-            let as_text = reads(Reading::Identity) || reads(Reading::Alphabetic);
-            UsedAttribute { name, as_number: is_declared_number || reads(Reading::Number), as_text }
+            UsedAttribute { name, as_number: is_declared_number || usage.reads_number(), as_text: usage.reads_text() }
         })
     }
 

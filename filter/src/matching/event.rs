@@ -2,10 +2,10 @@
 
 use breakeven_engine::Error;
 
-use crate::profiles::{Declarations, Domain, TYPE_ATTRIBUTE};
+use crate::profiles::{Declarations, TYPE_ATTRIBUTE};
 use crate::table::{Attributes, ExactTest, Reading, Use};
 use crate::values::key::{self, Key};
-use crate::{Number, Value};
+use crate::{Misfits, Number, Value};
 
 /// One of the filter's attributes.
 #[derive(Clone, Copy, Debug)]
@@ -35,13 +35,16 @@ pub(super) struct Event<'a> {
     /// By attribute, and which of them this event has set.
     kept: Vec<Kept>,
     kept_now: Vec<Known>,
+    /// The values so far that were of another kind than any profile asks for, and the last one's attribute.
+    misfits: u64,
+    last_misfit: u16,
 }
 
 impl<'a> Event<'a> {
     pub(super) fn new(attributes: &'a Attributes) -> Self {
         let keys = vec![key::MISSING; attributes.dimensions.len()];
         let kept = vec![Kept::default(); attributes.uses.len()];
-        Self { attributes, keys, kept, kept_now: Vec::new() }
+        Self { attributes, keys, kept, kept_now: Vec::new(), misfits: 0, last_misfit: 0 }
     }
 
     #[inline]
@@ -69,6 +72,7 @@ impl<'a> Event<'a> {
         let (number, text) = match value {
             Value::Missing => (None, None),
             Value::Number(number) => (Some(number), None),
+            Value::Text(text) if usage.keeps_value || usage.reads_number() => (Number::parse(text), Some(text)),
             Value::Text(text) => (None, Some(text)),
             Value::Both(number, text) => (Some(number), Some(text)),
         };
@@ -80,6 +84,13 @@ impl<'a> Event<'a> {
         }
         if let Some(dimension) = usage.dimension(Reading::Alphabetic) {
             self.keys[dimension] = text.map_or(key::MISSING, key::alphabetic);
+        }
+        if number.is_some() != text.is_some()
+            && usage.reads_number() == text.is_some()
+            && usage.reads_text() == number.is_some()
+        {
+            self.misfits += 1;
+            self.last_misfit = attribute.index;
         }
         if usage.keeps_value {
             self.keep(attribute, number, text);
@@ -93,28 +104,28 @@ impl<'a> Event<'a> {
         self.kept_now.push(attribute);
     }
 
+    pub(super) fn misfits(&self) -> Option<Misfits<'a>> {
+        let (attribute, usage) =
+            self.attributes.uses.get_index(self.last_misfit.into()).filter(|_| self.misfits > 0)?;
+        Some(Misfits { count: self.misfits, attribute, needs_number: usage.reads_number() })
+    }
+
     pub(super) fn passes(&self, test: &ExactTest) -> bool {
         let kept = &self.kept[test.attribute];
         test.holds(kept.number, kept.text())
     }
 
-    /// Checks the values against the domains of the event's type. Where a number is declared, a text is read as one.
-    pub(super) fn hold_to(&mut self, declarations: &Declarations) -> Result<(), Error> {
+    /// Checks the values against the domains of the event's type.
+    pub(super) fn hold_to(&self, declarations: &Declarations) -> Result<(), Error> {
         let uses = &self.attributes.uses;
         let event_type = uses.get_index_of(TYPE_ATTRIBUTE).and_then(|index| self.kept[index].text());
         let scope = event_type.and_then(|name| declarations.types.get(name));
-        for &Known { index, usage } in &self.kept_now {
+        for &Known { index, .. } in &self.kept_now {
             let index = usize::from(index);
             let name = uses.get_index(index).map_or("", |(name, _)| name);
             let domain = scope.and_then(|scope| scope.get(name)).or_else(|| declarations.common.get(name));
-            let kept = &mut self.kept[index];
+            let kept = &self.kept[index];
             let Some(domain) = domain.filter(|_| kept.is_text || kept.number.is_some()) else { continue };
-            if let (Domain::Numbers { .. }, None) = (domain, kept.number) {
-                kept.number = Number::parse(kept.text.trim());
-                if let Some((dimension, number)) = usage.dimension(Reading::Number).zip(kept.number) {
-                    self.keys[dimension] = number.key();
-                }
-            }
             if !domain.admits(kept.number, kept.text()) {
                 let found = match (kept.text(), kept.number) {
                     (None, Some(number)) => number.to_string(),

@@ -1,6 +1,6 @@
 //! Reads one JSON object straight into an event, with no tree in between and every digit kept.
 //!
-//! Numbers may be spelled a little more freely than JSON allows (`007`, `1.`).
+//! Numbers may be spelled a little more freely than JSON allows (`007`, `1.`, `NaN`).
 //! Escapes, and the words for what is wrong, are left to `serde_json`.
 
 use std::borrow::Cow;
@@ -156,7 +156,7 @@ impl<'a> Reader<'a> {
             shape.path.truncate(outer);
             return Some(Value::Missing);
         }
-        let words = [("true", true.into()), ("false", false.into()), ("null", Value::Missing)];
+        let words = [("true", true.into()), ("false", false.into()), ("null", Value::Missing), ("NaN", Value::Missing)];
         if let Some((word, value)) = words.into_iter().find(|(word, _)| self.rest().starts_with(word.as_bytes())) {
             self.at += word.len();
             return Some(value);

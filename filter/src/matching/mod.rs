@@ -72,11 +72,16 @@ impl<'a> Matcher<'a> {
 
     /// Matches an event given as one JSON object.
     ///
-    /// A member of a nested object is the attribute `outer.inner`. `null` and arrays count as missing.
+    /// A member of a nested object is the attribute `outer.inner`. `null`, `NaN` and arrays count as missing.
     pub fn match_json(&mut self, json: &str) -> Result<Matches<'_>, Error> {
         self.event.clear();
         json::read(json, &mut self.shape, &mut self.event)?;
         self.find()
+    }
+
+    /// The values so far that failed all their predicates for being of the wrong kind, if there were any.
+    pub fn misfits(&self) -> Option<Misfits<'a>> {
+        self.event.misfits()
     }
 
     fn find(&mut self) -> Result<Matches<'_>, Error> {
@@ -108,6 +113,17 @@ impl<'a> Matcher<'a> {
         });
         Ok(Matches { table, slots: &self.found })
     }
+}
+
+/// Texts where profiles only ask for numbers, or the reverse. They often mean a fault in the events.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Misfits<'a> {
+    /// How many such values there were.
+    pub count: u64,
+    /// The attribute of the last one.
+    pub attribute: &'a str,
+    /// Whether profiles ask for a number there, rather than a text.
+    pub needs_number: bool,
 }
 
 /// The profiles that one event matches, in the order in which they were added.

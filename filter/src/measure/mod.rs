@@ -111,10 +111,7 @@ fn run(
     options: Options,
 ) -> Result<Option<Vec<Measurement>>, Error> {
     let start = ThreadTime::now();
-    let mut filter = Filter::unbuilt(set, options)?;
-    if filter.build().is_err() {
-        return Ok(None);
-    }
+    let Ok(filter) = Filter::unbuilt(set)?.built(options) else { return Ok(None) };
     let (build_ms, memory_bytes) = (start.elapsed().as_secs_f64() * 1e3, filter.memory_bytes());
     let (mut matcher, mut measurements) = (filter.matcher(), Vec::new());
     let (mut timed_events, mut matches, mut spent) = (0, 0, Duration::ZERO);

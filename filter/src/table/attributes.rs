@@ -35,6 +35,16 @@ impl Use {
     pub(crate) fn dimension(self, reading: Reading) -> Option<Dimension> {
         self.dimensions[reading as usize].map(Dimension::from)
     }
+
+    #[inline]
+    pub(crate) fn reads_number(self) -> bool {
+        self.dimension(Reading::Number).is_some()
+    }
+
+    #[inline]
+    pub(crate) fn reads_text(self) -> bool {
+        self.dimension(Reading::Identity).is_some() || self.dimension(Reading::Alphabetic).is_some()
+    }
 }
 
 /// Identities lie this far apart, so that the end of a range is nearest to the text that it came from.

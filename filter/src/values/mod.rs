@@ -14,9 +14,9 @@ pub enum Value<'a> {
     Missing,
     /// An integer or a decimal.
     Number(Number),
-    /// A text, or a value of an enumeration.
+    /// A text, or a value of an enumeration. If it is written like `-12.5`, it also counts as that number.
     Text(&'a str),
-    /// A cell of a format without types, such as CSV: a text that also reads as a number.
+    /// A text, and the number that it stands for in another notation, such as `12,5`.
     Both(Number, &'a str),
 }
 

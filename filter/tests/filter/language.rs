@@ -1,6 +1,6 @@
 //! What predicates mean, and how faults are reported.
 
-use breakeven_filter::{Filter, Value};
+use breakeven_filter::{Filter, Misfits, Value};
 
 use crate::{holds, matches, names, refusal};
 
@@ -45,13 +45,40 @@ fn truth_is_taken_as_programs_write_it() {
 }
 
 #[test]
+fn values_of_the_wrong_kind_are_counted() {
+    let filter = Filter::parse("profiles: {P: a != 1, Q: b != 'x'}", Default::default()).unwrap();
+    let mut matcher = filter.matcher();
+    matcher.match_json(r#"{"a": "2", "b": null}"#).unwrap();
+    assert_eq!(matcher.misfits(), None);
+    assert!(matcher.match_json(r#"{"b": 2, "a": "2 kg"}"#).unwrap().is_empty());
+    assert_eq!(matcher.misfits(), Some(Misfits { count: 2, attribute: "a", needs_number: true }));
+}
+
+#[test]
+fn a_long_document_is_read_in_chunks_or_else_whole() {
+    let entry = |number| format!("  # {number}\r\n  P{number}:\r\n    where: a = {number} and\r\n\r\n      b = 1\r\n");
+    let body: String = (1..10_000).map(entry).collect();
+    let streams = |text: &str| Filter::stream(&mut text.as_bytes(), Default::default()).is_some();
+    let plain = format!("attributes: {{a: integer}}\nprofiles:\n  first: &shared a = 9999\n{body}");
+    let aliased = format!("{plain}  last: *shared");
+    assert!(streams(&plain) && !streams(&aliased));
+    let filter = Filter::parse(&plain, Default::default()).unwrap();
+    assert_eq!(
+        (filter.len(), names(&filter, r#"{"a": 9999, "b": 1}"#)),
+        (10_000, vec!["first".into(), "P9999".into()])
+    );
+    assert_eq!(names(&Filter::parse(aliased, Default::default()).unwrap(), r#"{"a": 9999}"#), ["first", "last"]);
+    assert!(refusal(&format!("{plain}  P1: a = 1")).contains("P1"));
+}
+
+#[test]
 fn an_untyped_cell_is_both_a_text_and_a_number() {
     let filter =
         Filter::parse("profiles: {text: a = '007', number: a = 7, other: a = '7'}", Default::default()).unwrap();
     assert!(
         filter.matcher().match_event([("a", Value::Both(7_i64.into(), "007"))]).unwrap().names().eq(["text", "number"])
     );
-    assert_eq!(names(&filter, r#"{"a": "7"}"#), ["other"]);
+    assert_eq!(names(&filter, r#"{"a": "7"}"#), ["number", "other"]);
     assert_eq!(names(&filter, r#"{"a": 7}"#), ["number"]);
 }
 

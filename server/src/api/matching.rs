@@ -59,6 +59,9 @@ struct EventsToMatch {
 struct BatchMatches {
     /// One entry for each event, in their order.
     matches: Vec<EventMatches>,
+    /// What may be wrong with the events, such as a column that a table lacks. Absent if there is nothing.
+    #[schema(required = false)]
+    notes: Vec<String>,
 }
 
 /// What one event matches.
@@ -89,7 +92,7 @@ async fn match_stored(
 ) -> Result<HttpResponse> {
     let (live, size) = (sets::filter(&context, &name).await?, body.0.len());
     answer(&context, &request, size <= SMALL_BATCH_BYTES, move |output| {
-        match_file(&live.filter.read(), &mut &*body.0, output).map(drop)
+        match_file(&live.filter.read(), &mut &*body.0, output)
     })
     .await
 }

@@ -1,8 +1,8 @@
 //! `breakeven match`.
 
 use std::fs::File;
-use std::io::{self, Read, Write};
-use std::path::PathBuf;
+use std::io::{self, BufReader, Read, Write};
+use std::path::{Path, PathBuf};
 
 use breakeven_engine::Cancel;
 use breakeven_filter::{Algorithm, Filter, Intersection, Options, Order};
@@ -53,24 +53,31 @@ impl Match {
                     .map_err(|cause| Error::io(&self.events, format!("cannot read it: {cause}")))?,
             ),
         };
-        let filter = Filter::parse(files::read_text(&self.profiles)?, options);
-        let filter = filter.map_err(|error| error.in_file(self.profiles.display().to_string()))?;
+        let filter = load(&self.profiles, options)?;
 
         let (cancel, mut stdout) = (Cancel::default(), io::stdout().lock());
         let mut print = |bytes: &[u8]| stdout.write_all(bytes).map_err(stdout_failed);
         let mut output = Output::new(Layout::Lines, &cancel, &mut print);
-        let absent = match_file(&filter, &mut events, &mut output);
+        let outcome = match_file(&filter, &mut events, &mut output);
         // The events before a faulty one keep their lines.
-        output.finish()?;
-        let absent = absent.map_err(|error| error.in_file(self.events.display().to_string()))?;
-        if !absent.is_empty() {
-            printer.note(&format!("note: the events have no column for {:.400}", absent.join(", ")));
-        }
+        let notes = output.finish()?;
+        outcome.map_err(|error| error.in_file(self.events.display().to_string()))?;
+        notes.iter().for_each(|note| printer.note(&format!("note: {note}")));
         if self.explain {
             printer.note(explanation(&filter).trim_end());
         }
         Ok(())
     }
+}
+
+fn load(path: &Path, options: Options) -> Result<Filter> {
+    // Only a plain file can be read again if streaming gives up.
+    let file = (path.as_os_str() != "-" && path.is_file()).then(|| File::open(path).ok()).flatten();
+    let filter = match file.and_then(|file| Filter::stream(&mut BufReader::new(file), options)) {
+        Some(filter) => filter,
+        None => Filter::parse(files::read_text(path)?, options),
+    };
+    Ok(filter.map_err(|error| error.in_file(path.display().to_string()))?)
 }
 
 fn explanation(filter: &Filter) -> String {

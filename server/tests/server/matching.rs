@@ -104,6 +104,8 @@ fn a_set_is_stored_matched_changed_and_deleted() {
             LINES
         );
     }
+    let noted = server.post("profile-sets/s/matches", &json!({"price": "3 EUR"})).json();
+    assert!(noted["notes"][0].as_str().unwrap().contains("a text in `price`"));
     assert_eq!(server.post("profile-sets/s/matches", &json!([])).json(), json!({"matches": []}));
 
     assert_eq!(server.put("profile-sets/s/profiles/new", &json!("code = '007'")).status, 201);

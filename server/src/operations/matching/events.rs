@@ -26,30 +26,28 @@ struct Batch<'a> {
 }
 
 /// Matches all events of a file, whose content tells its format. JSON Lines are matched as they arrive.
-///
-/// Returns the filter's attributes for which a table has no column.
-pub fn match_file(filter: &Filter, file: &mut dyn Read, output: &mut Output) -> Result<Vec<String>> {
+pub fn match_file(filter: &Filter, file: &mut dyn Read, output: &mut Output) -> Result<()> {
     let (mut reader, mut bytes, mut lines) = (BufReader::with_capacity(1 << 16, file), Vec::new(), 0);
     while without_mark(&bytes).trim_ascii().is_empty() {
         bytes.clear();
         if reader.read_until(b'\n', &mut bytes).map_err(unreadable)? == 0 {
-            return Ok(Vec::new());
+            return Ok(());
         }
         lines += 1;
     }
     let first = without_mark(&bytes).trim_ascii();
     let is_event = first.starts_with(b"{")
         && serde_json::from_slice::<Batch>(first).is_err()
-        && serde_json::from_slice::<IgnoredAny>(first).is_ok();
+        && !serde_json::from_slice::<IgnoredAny>(first).is_err_and(|cause| cause.is_eof());
     if is_event {
-        return match_lines(&mut filter.matcher(), first.to_vec(), lines, reader, output).map(|()| Vec::new());
+        return match_lines(&mut filter.matcher(), first.to_vec(), lines, reader, output);
     }
     bytes.splice(..0, std::iter::repeat_n(b'\n', lines as usize - 1));
     reader.read_to_end(&mut bytes).map_err(unreadable)?;
     if !bytes.starts_with(b"PAR1") {
         let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
         if !is_malformed && starts_as_json(&text) {
-            return match_document(filter, &text, output).map(|()| Vec::new());
+            return match_document(filter, &text, output);
         }
     }
     match_table(filter, &bytes, output)
@@ -90,13 +88,15 @@ fn match_lines(
         line.clear();
         number += 1;
         match rest.by_ref().take(LINE_BYTES).read_until(b'\n', &mut line).map_err(unreadable)? as u64 {
-            0 => return Ok(()),
+            0 => break,
             LINE_BYTES => {
                 return Err(Error::too_large(format!("a line may have {} MB", LINE_BYTES >> 20)).on_line(number));
             }
             _ => {}
         }
     }
+    output.note_misfits(matcher);
+    Ok(())
 }
 
 /// An array of events, `{"events": […]}`, or objects that are not one to a line.
@@ -120,18 +120,25 @@ pub fn match_objects(filter: &Filter, events: &[&RawValue], text: &str, output: 
         output
             .push(matcher.match_json(event).map_err(|error| error.at(format!("events[{index}]")).on_line(line()))?)?;
     }
+    output.note_misfits(&matcher);
     Ok(())
 }
 
-fn match_table(filter: &Filter, bytes: &[u8], output: &mut Output) -> Result<Vec<String>> {
+fn match_table(filter: &Filter, bytes: &[u8], output: &mut Output) -> Result<()> {
     let (mut matcher, mut outcome) = (filter.matcher(), Ok(Vec::new()));
     Table::in_batches(bytes, "", BATCH_ROWS, &mut |table, _| {
         outcome = match_rows(filter, &mut matcher, &table, output);
         outcome.is_ok()
     })?;
-    outcome
+    let absent = outcome?;
+    if !absent.is_empty() {
+        output.notes.push(format!("the events have no column for {:.400}", absent.join(", ")));
+    }
+    output.note_misfits(&matcher);
+    Ok(())
 }
 
+/// Returns the filter's attributes for which the table has no column.
 fn match_rows(filter: &Filter, matcher: &mut Matcher, table: &Table, output: &mut Output) -> Result<Vec<String>> {
     let (mut columns, mut absent) = (Vec::new(), Vec::new());
     for attribute in filter.attributes() {

@@ -1,7 +1,7 @@
 //! Writes `{"event":0,"profiles":["P1"]}` for each event.
 
 use breakeven_engine::Cancel;
-use breakeven_filter::Matches;
+use breakeven_filter::{Matcher, Matches, Misfits};
 
 use crate::error::{Error, Result};
 
@@ -22,12 +22,14 @@ pub struct Output<'a> {
     receive: &'a mut dyn FnMut(&[u8]) -> Result<()>,
     buffer: Vec<u8>,
     events: u64,
+    /// What may be wrong with the events, although they were matched.
+    pub(super) notes: Vec<String>,
 }
 
 impl<'a> Output<'a> {
     pub fn new(layout: Layout, cancel: &'a Cancel, receive: &'a mut dyn FnMut(&[u8]) -> Result<()>) -> Self {
         let buffer = if layout == Layout::Document { br#"{"matches":["#.to_vec() } else { Vec::new() };
-        Self { layout, cancel, receive, buffer, events: 0 }
+        Self { layout, cancel, receive, buffer, events: 0, notes: Vec::new() }
     }
 
     /// Adds the next event's matches.
@@ -48,16 +50,33 @@ impl<'a> Output<'a> {
     }
 
     /// Hands over what has been added so far.
-    pub fn flush(&mut self) -> Result<()> {
+    pub(super) fn flush(&mut self) -> Result<()> {
         let outcome = (self.receive)(&self.buffer);
         self.buffer.clear();
         outcome
     }
 
-    pub fn finish(mut self) -> Result<()> {
+    pub(super) fn note_misfits(&mut self, matcher: &Matcher) {
+        self.notes.extend(matcher.misfits().map(|Misfits { count, attribute, needs_number }| {
+            let (found, needed) = if needs_number { ("a text", "numbers") } else { ("a number", "texts") };
+            format!(
+                "values of the wrong kind, which fail their predicates: {count}. The last is {found} in `{attribute}`, \
+                 which profiles compare with {needed}. Declare the attribute to have such events refused"
+            )
+        }));
+    }
+
+    /// Returns the notes, which a document also holds.
+    pub fn finish(mut self) -> Result<Vec<String>> {
         if self.layout == Layout::Document {
-            self.buffer.extend_from_slice(b"]}");
+            self.buffer.push(b']');
+            if !self.notes.is_empty() {
+                self.buffer.extend_from_slice(br#","notes":"#);
+                serde_json::to_writer(&mut self.buffer, &self.notes).map_err(Error::internal)?;
+            }
+            self.buffer.push(b'}');
         }
-        self.flush()
+        self.flush()?;
+        Ok(self.notes)
     }
 }
