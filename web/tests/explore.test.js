@@ -105,7 +105,7 @@ scenario("hover gives the answer, a click the plan, and a second click the diffe
   await shows(page.locator(".tip"), "rows = 100,000, kept = 0.3 cluster 200 ms Runner-up: laptop, 5× as slow");
 
   await page.mouse.click(...(await spot(page, 0.8, 0.3)));
-  await shows(page.getByRole("group", { name: "The plan as a graph" }), /work 200 ms cluster/);
+  await shows(page.getByRole("group", { name: "The plan as a graph" }), "work cluster 200 ms");
   await shows(page.getByRole("list", { name: "Where the time goes" }), /work 200 ms/);
   await shows(page.getByRole("list", { name: "Break-evens" }), "rows below 11K laptop");
   const tint = await page

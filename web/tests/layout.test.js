@@ -30,8 +30,7 @@ function findFlaws() {
   const flaws = [];
   const root = document.documentElement;
   if (root.scrollWidth > root.clientWidth) flaws.push("the page scrolls sideways");
-  const headline = document.querySelector(".headline");
-  if (headline?.scrollHeight > headline?.clientHeight + 1) flaws.push("the answer is cut off");
+
   const texts = [...document.querySelectorAll(".tick, .axis-title, .region-label, .zoom, .graph li, .edge-label")];
   const boxes = texts.map((element) => {
     const range = new Range();

@@ -53,7 +53,7 @@ scenario("from a dropped log to a downloaded report", async ({ open }) => {
   assert.equal(await page.locator(".gutter mark").innerText(), "7");
   await assertAccessible(page);
   await editor.fill(PROCESS);
-  await shows(page.getByRole("group", { name: "The process as a graph" }), "read receive keep selection");
+  await shows(page.getByRole("group", { name: "The process as a graph" }), "read receive rows: rows keep selection");
   await page.getByRole("button", { name: "Save and explore" }).click();
 
   await shows(

@@ -3,10 +3,10 @@
 import { Problem, asYaml, fetchJson, listNames, route, send, unchangedSince } from "../api/client.js";
 import { counted } from "../ui/format.js";
 
-/** @import {Import} from "#api" */
+/** @import {Fit, Import} from "#api" */
 
 /** @typedef {{model: string, system: string, process: string, columns: string}} Options Empty where not given. */
-/** @typedef {{summary: string, notes?: string[], process?: string}} Outcome `process` was saved or is the file's. */
+/** @typedef {{summary: string, notes?: string[], process?: string, fit?: Fit}} Outcome `process` was saved or is the file's. */
 
 /** @param {Record<string, string>} fields */
 const queryOf = (fields) => `?${new URLSearchParams(Object.entries(fields).filter(([, value]) => value))}`;
@@ -22,16 +22,19 @@ export async function learn(file, options) {
   const runs = route`/models/${options.model}/runs`;
   if (!imported) {
     const isStored = options.process && (await listNames("processes")).includes(options.process);
-    await send(runs + queryOf({ column: options.columns, process: isStored ? options.process : "" }), { body: file });
-    return { summary: "Added as a run log." };
+    const fit = await fetchJson(runs + queryOf({ column: options.columns, process: isStored ? options.process : "" }), {
+      body: file,
+    });
+    return { summary: "Added as a run log.", fit };
   }
   const log = await send(importing, { body: file, headers: { Accept: "text/csv" } });
-  await send(runs, { body: await log.blob() });
+  const fit = await fetchJson(runs, { body: await log.blob() });
   const draft = imported.process ? await keepProcess(imported.process, file) : undefined;
   return {
     summary: `Imported ${counted(imported.runs, "run")} from ${imported.from}. ${draft?.summary ?? ""}`,
     notes: imported.notes,
     process: draft?.process,
+    fit,
   };
 }
 

@@ -35,7 +35,7 @@ export function DataPage({ query, navigate, dropped, onTaken }) {
   function take(files) {
     const isYaml = (/** @type {File} */ file) => Number(/\.ya?ml$/i.test(file.name));
     const added = files.toSorted((a, b) => isYaml(b) - isYaml(a)).map((file) => ({ file }));
-    setUploads((earlier) => [...added, ...earlier]);
+    setUploads((earlier) => [...earlier, ...added]);
     for (const upload of added) {
       queue.current = queue.current.then(async () => {
         const result = await learn(upload.file, { ...options, model }).then(
@@ -90,7 +90,7 @@ export function DataPage({ query, navigate, dropped, onTaken }) {
         ${option("process", "Process", "from the file")}
         ${option("columns", "Other column names and units", "duration_ms=Elapsed:s,system=engine")}
       </details>
-      <ul class="uploads" aria-label="Files read" aria-live="polite">${uploads.map((upload) => html`<${UploadLine} ...${upload} model=${model} />`)}</ul>
+      <ul class="uploads" aria-label="Files read" aria-live="polite">${uploads.toReversed().map((upload) => html`<${UploadLine} ...${upload} model=${model} />`)}</ul>
     </section>
     <div class="stack">
       ${names.error && html`<${Failure} error=${names.error} retry=${names.reload} />`}
@@ -102,7 +102,7 @@ export function DataPage({ query, navigate, dropped, onTaken }) {
           <${DeleteButton} what="the model ${model}" onDelete=${remove} />
         <//>`
       }
-      ${(pending > 0 || (exists && !hasName)) && html`<div class="card"><${Loading} label=${pending ? "Normalizing and fitting" : "Loading"} /></div>`}
+      ${(pending > 0 || (exists && !hasName) || (!names.value && !names.error)) && html`<div class="card"><${Loading} label=${pending ? "Normalizing and fitting" : "Loading"} /></div>`}
       ${
         !exists &&
         !pending &&
@@ -134,10 +134,11 @@ function Model({ name, processes, uploads, children }) {
     // A model that was fitted elsewhere and then stored has no runs here.
     /** @type {Fit | undefined} */
     const fit =
-      model.fit &&
-      (await fetchJson(route`/models/${name}/runs`, { signal }).catch((refusal) =>
-        refusal.status === 404 ? undefined : Promise.reject(refusal),
-      ));
+      uploads.map(({ outcome }) => outcome?.fit).findLast((fitted) => fitted?.model === name) ??
+      (model.fit &&
+        (await fetchJson(route`/models/${name}/runs`, { signal }).catch((refusal) =>
+          refusal.status === 404 ? undefined : Promise.reject(refusal),
+        )));
     return { systems: Object.keys(model.systems), fit };
   });
   if (error) return html`<${Failure} error=${error} retry=${reload} />`;
@@ -162,5 +163,5 @@ function Model({ name, processes, uploads, children }) {
         ${related.length === 0 && html`<a class="button" href=${linkTo("processes", { new: "", model: name })}>Write a process</a>`}
       </p>
     </section>
-    ${fit && html`<${FitReport} fit=${fit} /><${NormalizationReport} normalization=${fit.normalization} />`}`;
+    ${fit && html`<${FitReport} fit=${fit} systems=${systems} /><${NormalizationReport} normalization=${fit.normalization} />`}`;
 }

@@ -16,9 +16,9 @@ const MOST_ROWS = 500;
 /** @param {number | null | undefined} value @param {(value: number) => string} format */
 const optional = (value, format) => (value == null ? "–" : format(value));
 
-/** @param {{fit: Fit}} props */
-export function FitReport({ fit }) {
-  const palette = new Palette([...new Set(fit.entries.map(({ system }) => system))], { operators: [] });
+/** @param {{fit: Fit, systems: string[]}} props */
+export function FitReport({ fit, systems }) {
+  const palette = new Palette(systems, { operators: [] });
   const worstFirst = fit.entries.toSorted((a, b) => (b.median_error ?? Infinity) - (a.median_error ?? Infinity) || 0);
   return html`<section class="card stack" aria-label="Fit">
     <h2>How well it fits</h2>
@@ -52,7 +52,7 @@ function Scatter({ points, palette }) {
   if (shown.length === 0) return null;
   const times = shown.flatMap((point) => [point.measured_ms, point.predicted_ms]);
   const span = { scale: "log", min: Math.min(...times) / 3, max: Math.max(...times) * 3 };
-  const ticks = ticksOf(span, 4);
+  const ticks = ticksOf(span, 5);
   const percent = (/** @type {number} */ ms) => shareOf(span, ms) * 100;
   return html`<div class="scatter">
     <div class="plot" role="img" aria-label="Predicted against measured times. A right prediction lies on the diagonal.">

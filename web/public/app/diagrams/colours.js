@@ -53,7 +53,7 @@ export class Palette {
   /** @param {string[]} systems @param {ProcessFile} process */
   constructor(systems, process) {
     this.#tied = new Set(process.operators.flatMap(({ systems: only }) => (only?.length === 1 ? only : [])));
-    this.#systems = systems.toSorted((a, b) => Number(this.#tied.has(b)) - Number(this.#tied.has(a)));
+    this.#systems = systems;
     this.#spare = systems.length;
   }
 

@@ -156,7 +156,7 @@ function Regions({ grid, colours, highlight, size, avoid }) {
 }
 
 const ruler = new OffscreenCanvas(1, 1).getContext("2d");
-if (ruler) ruler.font = "600 12px system-ui, sans-serif";
+if (ruler) ruler.font = `600 12px ${getComputedStyle(document.body).fontFamily}`;
 /** With the label's padding. @param {string} text */
 const labelWidth = (text) => (ruler?.measureText(text).width ?? Infinity) + 16;
 

@@ -12,5 +12,5 @@ export function Choice({ scene: { model, palette }, answer: { level, best }, pla
   const key = keyOf(plan, level, model);
   const name = level === "plan" ? plan.systems.join(" + ") : key;
   const distinction = level === "plan" && plan.id !== best.id && distinctionOf(plan, best);
-  return html`<strong class="choice"><${Swatch} colour=${palette.region(level, { key, plan })} />${name}</strong>${distinction && ` with ${distinction}`}`;
+  return html`<strong class="choice"><${Swatch} colour=${palette.region(level, { key, plan })} />${name}</strong>${distinction && ` (${distinction})`}`;
 }

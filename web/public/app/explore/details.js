@@ -83,7 +83,8 @@ export function Details(scene) {
 
 /** @param {{scene: Scene, expenses: Expense[]}} props */
 function Breakdown({ scene, expenses }) {
-  const rest = expenses.slice(FIRST_EXPENSES);
+  const count = FIRST_EXPENSES + Number(expenses.length === FIRST_EXPENSES + 1);
+  const rest = expenses.slice(count);
   /** @param {Expense} expense */
   const nameOf = ({ work, operator, system }) =>
     ({
@@ -93,7 +94,7 @@ function Breakdown({ scene, expenses }) {
       whole_run: `whole run on ${system}`,
     })[work];
   return html`<ul class="bars" aria-label="Where the time goes">
-      ${expenses.slice(0, FIRST_EXPENSES).map(
+      ${expenses.slice(0, count).map(
         (expense) => html`<li title="${nameOf(expense)}: ${formatShare(expense.share)}">
           <span class="name">${nameOf(expense)}</span>
           <span><span class="bar ${expense.work}" style=${{ width: `${(expense.share / expenses[0].share) * 100}%`, "--tint": scene.palette.system(expense.system) }}></span></span>

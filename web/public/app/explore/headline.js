@@ -2,7 +2,7 @@
 
 import { shareOf } from "../diagrams/scale.js";
 import { costOf, formatCost, formatInterval, formatMargin, formatNumber, formatShare } from "../ui/format.js";
-import { html } from "../ui/html.js";
+import { html, useLayoutEffect, useRef } from "../ui/html.js";
 import { Failure } from "../ui/states.js";
 import { Choice } from "./choice.js";
 
@@ -18,7 +18,23 @@ export function Headline(scene) {
   const { view, update } = scene;
   const isConstrained = view.without.length + Object.keys(view.pin).length > 0 || view.maxSystems;
   const lift = () => update({ without: [], pin: {}, maxSystems: undefined });
-  return html`<section class="headline" aria-label="Answer" aria-busy=${busy}>
+  // It never shrinks while the words change, so that the diagram stays under the pointer.
+  const section = useRef(/** @type {HTMLElement | null} */ (null));
+  useLayoutEffect(() => {
+    const element = section.current;
+    if (!element) return;
+    const observer = new ResizeObserver(
+      () => (element.style.minHeight = `${element.getBoundingClientRect().height}px`),
+    );
+    observer.observe(element);
+    const release = () => (element.style.minHeight = "");
+    addEventListener("resize", release);
+    return () => {
+      observer.disconnect();
+      removeEventListener("resize", release);
+    };
+  }, []);
+  return html`<section ref=${section} class="headline" aria-label="Answer" aria-busy=${busy}>
     ${
       error &&
       html`<${Failure} error=${error} retry=${reload}>

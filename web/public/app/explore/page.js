@@ -77,11 +77,14 @@ export function ExplorePage({ query, navigate, theme }) {
   /** @param {string} model */
   const chooseModel = (model) =>
     navigate("explore", writeView({ ...view, model, objective: "time", otherModel: undefined }));
+  const loaded = documents.busy ? undefined : documents.value;
+  const description = sample?.model === view.model ? sample.description : loaded?.process.description;
   const sources = html`<section class="sources" aria-label="Process and model">
     <${Select} label="Process" value=${view.process} options=${processes} onChange=${chooseProcess} />
     <${Select} label="Model" value=${view.model} options=${models} onChange=${chooseModel} />
+    ${description && html`<p class="small muted">${description}</p>`}
   </section>`;
-  const loaded = documents.busy ? undefined : documents.value;
+
   const standIn =
     documents.error && !documents.busy
       ? html`<${Failure} error=${documents.error} retry=${documents.reload} />`

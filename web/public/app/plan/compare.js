@@ -34,5 +34,5 @@ export function distinctionOf(plan, usual) {
   if (from?.system !== to.system) return `${operator} on ${to.system}${more}`;
   return from.variant === to.variant
     ? `${operator} reordered${more}`
-    : `${operator} as ${to.variant ?? "plain"}${more}`;
+    : `${operator} by ${to.variant ?? "plain"}${more}`;
 }

@@ -7,10 +7,10 @@ import { layOut } from "./layout.js";
 
 /** @import {Plan} from "#api" */
 /** @import {Palette} from "../diagrams/colours.js" */
-/** @typedef {{id: string, inputs: string[], detail: string, figure?: string, hint?: string, colour?: string, faint?: boolean}} Box */
+/** @typedef {{id: string, inputs: string[], detail: string, figure?: string,  colour?: string, faint?: boolean}} Box */
 
 /** In pixels. */
-const [BOX, LAYER, LEAST_COLUMN, MOST_COLUMN] = [44, 74, 150, 230];
+const [BOX, LAYER, LEAST_COLUMN, MOST_COLUMN] = [54, 82, 80, 200];
 
 /** @param {{label: string, boxes: Box[], edgeLabel?: (from: string, to: string) => string | undefined}} props */
 export function Graph({ label, boxes, edgeLabel }) {
@@ -44,16 +44,16 @@ export function Graph({ label, boxes, edgeLabel }) {
     return html`<span class="edge-label" style=${style} title="Transfer">${text}</span>`;
   }
   /** @param {Box} box */
-  function draw({ id, detail, figure, hint, colour, faint }) {
+  function draw({ id, detail, figure, colour, faint }) {
     const { x = 0, layer = 0 } = spots.get(id) ?? {};
     const style = {
       left: `${x * 100}%`,
       top: `${layer * LAYER}px`,
-      width: `calc(${100 / columns}% - 10px)`,
+      width: `calc(${100 / columns}% - 6px)`,
       "--tint": colour,
     };
-    return html`<li key=${id} class=${faint ? "faint" : undefined} style=${style} title=${[id, detail, hint].filter(Boolean).join("\n")}>
-      <strong class="name">${id}</strong><span class="amount">${figure}</span><span class="name">${detail}</span>
+    return html`<li key=${id} class=${faint ? "faint" : undefined} style=${style} title=${[id, detail, figure].filter(Boolean).join("\n")}>
+      <strong class="name">${id}</strong><span class="name">${detail}</span><span class="name">${figure}</span>
     </li>`;
   }
 
@@ -74,8 +74,7 @@ export function PlanGraph({ label, plan, palette, against }) {
     id: step.operator,
     inputs: step.inputs,
     detail: placementOf(step),
-    figure: step.time_ms == null ? undefined : formatTime(step.time_ms),
-    hint: `${step.kind}, ${formatNumber(step.rows_out)} rows out`,
+    figure: `${step.time_ms == null ? "" : `${formatTime(step.time_ms)} · `}${formatNumber(step.rows_out)} rows`,
     colour: palette.system(step.system),
     faint: changed && !changed.has(step.operator),
   }));

@@ -147,7 +147,7 @@ function ProcessGraph({ process }) {
     id,
     inputs,
     detail: [variant ?? kind, systems && `on ${systems.join(", ")}`].filter(Boolean).join(" "),
-    hint: rows == null ? (selectivity == null ? undefined : `selectivity: ${selectivity}`) : `rows: ${rows}`,
+    figure: rows == null ? (selectivity == null ? undefined : `selectivity: ${selectivity}`) : `rows: ${rows}`,
   }));
   return html`<${Graph} label="The process as a graph" boxes=${boxes} />`;
 }
