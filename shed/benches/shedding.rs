@@ -6,18 +6,17 @@
 #[path = "../tests/shed/weather.rs"]
 mod weather;
 
-use std::time::Instant;
-
 use breakeven_shed::{Capacity, Decoder, Encoder, Recording, Settings, Variant};
+use cpu_time::ThreadTime;
 
-/// The fastest of enough runs to pass about 200,000 rows, and at least of two.
+/// The fastest of enough runs to pass about 500,000 rows, and at least of two.
 fn million_rows_a_second<T>(rows: usize, mut run: impl FnMut() -> T) -> (f64, T) {
     let mut timed = || {
-        let start = Instant::now();
+        let start = ThreadTime::now();
         let result = run();
         (rows as f64 / start.elapsed().as_secs_f64() / 1e6, result)
     };
-    (0..(200_000 / rows).max(2)).map(|_| timed()).max_by(|a, b| a.0.total_cmp(&b.0)).unwrap()
+    (0..(500_000 / rows).max(2)).map(|_| timed()).max_by(|a, b| a.0.total_cmp(&b.0)).unwrap()
 }
 
 fn main() {

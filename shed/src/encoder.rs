@@ -127,6 +127,12 @@ impl Encoder {
         self.code(to_come)
     }
 
+    /// About how much memory it holds, without texts. That grows with the streams and the window, not with the rows.
+    pub fn memory_bytes(&self) -> usize {
+        let per_name = 3 * size_of::<String>() + size_of::<[u64; 3]>();
+        self.window.memory_bytes() + self.names.len() * per_name
+    }
+
     /// Closes the last window and ends the wire.
     pub fn finish(mut self, wire: &mut Vec<u8>) -> Result<Report> {
         if self.has_failed || self.names.is_empty() {

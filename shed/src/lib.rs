@@ -41,3 +41,8 @@ pub use recording::Recording;
 pub use report::{AttributeReport, Report, StreamReport};
 pub use schema::{Row, Schema, limits};
 pub use settings::{Recovery, RecoveryMethod, Settings, Variant};
+
+/// The bytes that a vector has claimed.
+fn held<T>(items: &Vec<T>) -> usize {
+    items.capacity() * size_of::<T>()
+}

@@ -18,14 +18,14 @@ pub(crate) struct Pace {
 impl Pace {
     pub(crate) fn observe_outline(&mut self, bits: f64) {
         // A stream's name comes once, and says little about the rows to come.
-        self.outline_bits += (bits.min(4.0 * self.outline_bits + 16.0) + 1e-9 - self.outline_bits) / 64.0;
+        self.outline_bits += (bits.min(4.0 * self.outline_bits + 16.0) + 1e-9 - self.outline_bits) / 128.0;
     }
 
     /// `rows_left` counts this row, and `rows` all of the window.
     pub(crate) fn allowance(&self, bits_left: f64, rows_left: f64, rows: f64) -> Allowance {
         // Planning for a few rows more than will come leaves a cushion, so that the last rows are neither starved
         // nor flooded by the luck of those before them.
-        let cushion = 0.5 * rows.sqrt() + 0.01 * rows;
+        let cushion = 0.9 * rows.sqrt();
         let later = rows_left - 1.0;
         let reserve = self.outline_bits * later + (3.0 * later).min(48.0 + 2.0 * (self.outline_bits * later).sqrt());
         let free = bits_left - reserve;

@@ -1,7 +1,7 @@
 //! Turns the rows of one window into a payload.
 
 use crate::{
-    Result, Row, Schema,
+    Result, Row, Schema, held,
     pace::Pace,
     policy::Policy,
     wire::{Receiver, Writer},
@@ -48,6 +48,12 @@ impl Window {
 
     pub(crate) fn waiting_rows(&self) -> usize {
         self.streams.len() - self.bits.len()
+    }
+
+    pub(crate) fn memory_bytes(&self) -> usize {
+        let rows =
+            held(&self.streams) + held(&self.keys) + held(&self.values) + held(&self.received) + held(&self.bits);
+        rows + self.policy.memory_bytes() + self.receiver.memory_bytes()
     }
 
     pub(crate) fn add(&mut self, stream: usize, row: &Row) {

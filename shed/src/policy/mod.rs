@@ -17,6 +17,11 @@ pub(crate) trait Policy: Send {
         Syntax::Literal
     }
 
+    /// What it keeps per stream.
+    fn memory_bytes(&self) -> usize {
+        0
+    }
+
     /// Codes the values of the receiver's current row. It sends none when `allowance.most` is not above 0.
     fn send(&mut self, values: &[f64], allowance: Allowance, receiver: &mut Receiver, writer: &mut Writer);
 }

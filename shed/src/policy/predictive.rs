@@ -6,6 +6,7 @@
 
 use super::Policy;
 use crate::{
+    held,
     pace::Allowance,
     wire::{Format, NOTCHES_PER_DECADE, Receiver, Syntax, Tuning, Writer, decimals_needed},
 };
@@ -13,8 +14,9 @@ use crate::{
 const NOTCHES_PER_DOUBLING: f64 = NOTCHES_PER_DECADE as f64 * std::f64::consts::LOG10_2;
 /// From steps below a double's precision to steps of 100 standard deviations.
 const LEVELS: (f64, f64) = (-22.0 * NOTCHES_PER_DECADE as f64, 2.0 * NOTCHES_PER_DECADE as f64);
-/// The level makes up for a wrong rate over about this many rows.
-const RESPONSE_ROWS: f64 = 48.0;
+/// The level makes up for a wrong rate over about this many rows, or as many as carry this many bits.
+const RESPONSE_ROWS: f64 = 56.0;
+const RESPONSE_BITS: f64 = 600.0;
 const REVIEW_ROWS: u64 = 64;
 /// An attribute's decimal places are counted anew this often, so that one odd value is forgotten.
 const DECIMALS_ROWS: u64 = 1024;
@@ -62,7 +64,7 @@ impl Spread {
     /// A value that stays pays for its precision once and enjoys it for many rows, so it gets finer steps.
     fn offset(&self) -> f64 {
         let changing = (self.changes + 1.0) / (self.count + 1.0);
-        0.5 * f64::from(NOTCHES_PER_DECADE) * (self.variance * changing / self.weight).max(1e-300).log10()
+        0.5 * f64::from(NOTCHES_PER_DECADE) * (self.variance * changing.sqrt() / self.weight).max(1e-300).log10()
     }
 }
 
@@ -155,12 +157,17 @@ impl Predictive {
         let doublings = ((bits - allowance) / bits_per_doubling).clamp(-RESPONSE_ROWS / 4.0, RESPONSE_ROWS / 4.0);
         // Pushing on where the level has no effect would only delay the answer to the next change.
         if if doublings < 0.0 { can_refine } else { can_coarsen } {
-            self.correction += NOTCHES_PER_DOUBLING * doublings / RESPONSE_ROWS.min(16.0 + self.rows as f64);
+            let response_rows = (RESPONSE_BITS / allowance).clamp(RESPONSE_ROWS, 8.0 * RESPONSE_ROWS);
+            self.correction += NOTCHES_PER_DOUBLING * doublings / response_rows.min(16.0 + 0.25 * self.rows as f64);
         }
     }
 }
 
 impl Policy for Predictive {
+    fn memory_bytes(&self) -> usize {
+        held(&self.previous)
+    }
+
     fn syntax(&self) -> Syntax {
         Syntax::Predicted
     }
@@ -168,10 +175,12 @@ impl Policy for Predictive {
     fn send(&mut self, values: &[f64], allowance: Allowance, receiver: &mut Receiver, writer: &mut Writer) {
         let attributes = values.len() as f64;
         self.observe(values, receiver);
-        // Following the allowance directly answers a burst at once; the correction only learns the data.
-        let level = NOTCHES_PER_DOUBLING * (2.0 - allowance.usual / attributes) + self.correction;
+        let bits = allowance.usual / attributes;
+        // Following the allowance directly answers a burst at once; the correction only learns the data. A bit
+        // halves the step, and does more where values get less than two.
+        let level = NOTCHES_PER_DOUBLING * (2.0 - bits - 0.7 * (bits + 0.02).min(2.0).log2()) + self.correction;
         let level = level.clamp(LEVELS.0, LEVELS.1);
-        if (level - f64::from(self.tuning.level)).abs() > 1.3 {
+        if (level - f64::from(self.tuning.level)).abs() > 1.6 {
             self.tuning.level = level.round() as i32;
         }
         let (start, usual_level) = (writer.bits(), self.tuning.level);

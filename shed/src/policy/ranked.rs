@@ -10,6 +10,7 @@ use super::{
     literal_bits, send_literals,
 };
 use crate::{
+    held,
     pace::Allowance,
     wire::{Receiver, Writer},
 };
@@ -107,6 +108,10 @@ impl Ranked {
 }
 
 impl Policy for Ranked {
+    fn memory_bytes(&self) -> usize {
+        held(&self.candidates)
+    }
+
     fn send(&mut self, values: &[f64], allowance: Allowance, receiver: &mut Receiver, writer: &mut Writer) {
         let own = receiver.stream() * values.len()..(receiver.stream() + 1) * values.len();
         if own.end > self.candidates.len() {

@@ -2,6 +2,7 @@
 
 use super::{Policy, literal_bits};
 use crate::{
+    held,
     pace::Allowance,
     wire::{Receiver, Writer},
 };
@@ -20,6 +21,10 @@ impl Tuples {
 }
 
 impl Policy for Tuples {
+    fn memory_bytes(&self) -> usize {
+        held(&self.credits)
+    }
+
     fn send(&mut self, values: &[f64], allowance: Allowance, receiver: &mut Receiver, writer: &mut Writer) {
         let stream = receiver.stream();
         if stream == self.credits.len() {

@@ -62,11 +62,14 @@ pub(crate) struct Grid {
 }
 
 impl Grid {
-    /// A step of about 10^(notch / 12).
-    pub(crate) fn new(notch: i32, decimals: u8) -> Self {
-        let notch = notch.clamp(-DECADES * NOTCHES_PER_DECADE, DECADES * NOTCHES_PER_DECADE);
-        let wanted = 1 - notch.div_euclid(NOTCHES_PER_DECADE);
-        let places = if decimals == ANY_DECIMALS { wanted } else { wanted.clamp(0, decimals.into()) };
+    /// A step of about 10^((level + offset) / 12). Predictions are rounded to the unit, so however coarse the level
+    /// makes the step, the unit stays a small part of the attribute's spread, which the offset stands for.
+    pub(crate) fn new(level: i32, offset: i32, decimals: u8) -> Self {
+        let bounded = |notch: i32| notch.clamp(-DECADES * NOTCHES_PER_DECADE, DECADES * NOTCHES_PER_DECADE);
+        let places_for = |notch: i32| 1 - bounded(notch).div_euclid(NOTCHES_PER_DECADE);
+        let notch = bounded(level.min(3 * NOTCHES_PER_DECADE) + offset);
+        let (wanted, finest) = (places_for(notch), places_for(level.min(-NOTCHES_PER_DECADE / 2) + offset));
+        let places = if decimals == ANY_DECIMALS { finest } else { finest.clamp(0, decimals.into()) };
         let units = MULTIPLES[notch.rem_euclid(NOTCHES_PER_DECADE) as usize] * power_of_ten(places - wanted);
         let (scale, multiple) = (power_of_ten(places), nearest(units).max(1.0));
         let (step, is_exact) = (multiple / scale, multiple == 1.0);

@@ -9,9 +9,12 @@ use super::{
     receiver::Cell,
     regression::Regression,
 };
-use crate::limits;
+use crate::{held, limits};
 
 const CONTEXTS: usize = 10;
+/// By context, the misses that count as hits. Where misses are rare, a value that drifts just past half a step
+/// would be overshot, and soon be sent back again.
+const HIT_STEPS: [f64; 5] = [0.75, 0.7, 0.65, 0.6, 0.5];
 /// Symbol 0 is a hit and the next ones count steps; these two are followed by a larger count and by the value.
 const FAR: usize = SYMBOLS - 2;
 const LITERAL: usize = SYMBOLS - 1;
@@ -74,7 +77,7 @@ impl Predicted {
     pub(crate) fn new(attributes: usize) -> Self {
         let attribute = Attribute {
             format: Format::default(),
-            grid: Grid::new(0, 0),
+            grid: Grid::new(0, 0, 0),
             regression: Regression::default(),
             latest: f64::NAN,
             latest_miss: 0.0,
@@ -97,6 +100,10 @@ impl Predicted {
         }
     }
 
+    pub(crate) fn memory_bytes(&self) -> usize {
+        held(&self.attributes)
+    }
+
     pub(crate) fn regression_gain(&self, attribute: usize) -> f64 {
         self.attributes[attribute].regression_gain
     }
@@ -112,12 +119,12 @@ impl Predicted {
         for (((attribute, format), cell), value) in self.attributes.iter().zip(&tuning.formats).zip(cells).zip(values) {
             bits += if *format == attribute.format { 0.0 } else { 16.0 };
             let from = if cell.value.is_nan() { attribute.latest } else { cell.value };
-            let steps = (value - from).abs() * Grid::new(tuning.level + format.offset, format.decimals).per_step;
+            let steps = (value - from).abs() * Grid::new(tuning.level, format.offset, format.decimals).per_step;
             bits += match (value.is_nan(), from.is_nan()) {
                 (true, _) => 0.0,
                 (_, true) => 4.0 + super::width_bits(*value),
-                _ if steps < 0.5 => 1.0,
-                _ => f64::from(4 + (steps as u64 | 1).ilog2()),
+                _ if steps < 0.5 => 0.5,
+                _ => f64::from(3 + (steps as u64 | 1).ilog2()),
             };
         }
         bits
@@ -147,7 +154,7 @@ impl Predicted {
                 format.regress ^= coder.decision(regress, format.regress != new.regress);
                 format.signed ^= coder.decision(signed, format.signed != new.signed);
             }
-            attribute.grid = Grid::new(self.level + format.offset, format.decimals);
+            attribute.grid = Grid::new(self.level, format.offset, format.decimals);
         }
     }
 
@@ -199,7 +206,10 @@ impl Attribute {
         let octave = (within(usual_miss * grid.per_step * 16.0 + 1.0, 1.0, 1e16).to_bits() >> 52) as u32 - 1023;
         let (context, low_bits) = ((octave as usize).min(CONTEXTS - 1), octave.saturating_sub(5));
         let mut steps = nearest(exact_steps - grid.dead_zone.copysign(exact_steps));
-        if C::WRITES && grid.is_exact && base + steps != nearest(value * grid.scale) {
+        if C::WRITES && !grid.is_exact {
+            let is_hit = exact_steps.abs() < HIT_STEPS[context.min(HIT_STEPS.len() - 1)];
+            steps = f64::from_bits(select_unpredictable(is_hit, 0, steps.to_bits()));
+        } else if C::WRITES && base + steps != nearest(value * grid.scale) {
             steps = settle_tie(value * grid.scale, base);
         }
         let (beyond_one, mut symbol) = (rounded(steps.abs()).wrapping_sub(1), 0);

@@ -10,7 +10,7 @@ use super::{
     regression::Features,
     text::TextModel,
 };
-use crate::{Error, Result, Row, Schema};
+use crate::{Error, Result, Row, Schema, held};
 
 /// The leading bits of a stream's number, whose frequencies are learned.
 const LEARNED_STREAM_BITS: u32 = 8;
@@ -138,8 +138,8 @@ impl Receiver {
         let stream = self.shared.stream;
         self.save(stream);
         let held_keys = &mut self.keys[stream * self.key_count..][..self.key_count];
-        for (at, (held, model)) in held_keys.iter_mut().zip(&mut self.shared.texts).enumerate() {
-            model.code(coder, held, row.keys.get(at).map_or("", String::as_str))?;
+        for (at, (key, model)) in held_keys.iter_mut().zip(&mut self.shared.texts).enumerate() {
+            model.code(coder, key, row.keys.get(at).map_or("", String::as_str))?;
         }
         let (cells, link) = (&mut self.cells[stream * self.width..][..self.width], &mut self.links[stream]);
         let differ = C::WRITES && cells.iter().zip(row.values).any(|(cell, value)| cell.is_missing != value.is_nan());
@@ -191,11 +191,11 @@ impl Receiver {
         if stream == self.most_streams {
             return Err(Error::wire(format!("it has more than {stream} streams")));
         }
-        let mut held = self.names.last().cloned().unwrap_or_default();
+        let mut text = self.names.last().cloned().unwrap_or_default();
         if self.has_streams {
-            self.shared.texts[self.key_count].code(coder, &mut held, name)?;
+            self.shared.texts[self.key_count].code(coder, &mut text, name)?;
         }
-        self.names.push(held);
+        self.names.push(text);
         self.links.push(Link { successor: stream, has_gaps: false, saved_for: 0 });
         self.cells.resize((stream + 1) * self.width, EMPTY);
         match stream {
@@ -259,6 +259,13 @@ impl Receiver {
     pub(crate) fn row<'a>(&'a self, values: &'a [f64]) -> Row<'a> {
         let keys = &self.keys[self.shared.stream * self.key_count..][..self.key_count];
         Row { stream: &self.names[self.shared.stream], time_ms: 0.0, keys, values }
+    }
+
+    pub(crate) fn memory_bytes(&self) -> usize {
+        let shared = held(&self.shared.texts) + held(&self.shared.attributes) + self.shared.predicted.memory_bytes();
+        let saved =
+            self.checkpoint.as_ref().map_or(0, |old| shared + held(&old.links) + held(&old.cells) + held(&old.keys));
+        size_of::<Self>() + shared + saved + held(&self.links) + held(&self.cells) + held(&self.keys)
     }
 
     pub(crate) fn set_checkpoint(&mut self) {
