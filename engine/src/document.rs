@@ -50,6 +50,8 @@ pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
         let mut error = explain(without_position(&rendered), &track.path());
         if cause.budget_breach().is_some() {
             error.code = Code::TooLarge;
+        } else if serde_saphyr::from_str_with_options::<Outline>(text, options(text)).is_err() {
+            error.code = Code::Syntax;
         }
         match cause.location() {
             Some(place) => error.on_line(place.line()).in_column(place.column()),

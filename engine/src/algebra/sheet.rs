@@ -55,8 +55,14 @@ impl Block {
     }
 
     #[inline(always)]
-    pub fn of(&self, function: FunctionId) -> &[f64] {
+    fn of(&self, function: FunctionId) -> &[f64] {
         &self.values[self.starts[function as usize] as usize..][..self.cells]
+    }
+
+    /// The `strip`-th `N` values of a function. Those past the block's last cell mean nothing.
+    #[inline(always)]
+    pub fn strip<const N: usize>(&self, function: FunctionId, strip: usize) -> &[f64; N] {
+        &self.values.as_chunks::<N>().0[self.starts[function as usize] as usize / N + strip]
     }
 
     /// Sets `out` to `fixed` plus `terms`.

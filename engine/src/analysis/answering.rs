@@ -22,9 +22,24 @@ pub fn ask(process: &Process, model: &Model, question: &Question) -> Result<Answ
 impl<'a> Problem<'a> {
     /// The best plan, and all that the question wants said about it.
     pub fn answer(&self) -> Result<Answer> {
+        if !self.wants(self.question.break_evens) {
+            return self.answer_at_point();
+        }
+        let break_evens = || self.without_plan().break_evens();
+        if self.is_large() {
+            let (answer, break_evens) = rayon::join(|| self.answer_at_point(), break_evens);
+            return answer.and_then(|answer| Ok(Answer { break_evens: break_evens?, ..answer }));
+        }
+        self.answer_at_point().and_then(|answer| Ok(Answer { break_evens: break_evens()?, ..answer }))
+    }
+
+    /// Pricing a given plan needs no search, unless something about the others is asked for.
+    fn wants(&self, asked: Option<bool>) -> bool {
+        asked.unwrap_or(!self.question.best_only && self.given.is_none())
+    }
+
+    fn answer_at_point(&self) -> Result<Answer> {
         let question = self.question;
-        // Pricing a given plan needs no search, unless something about the others is asked for.
-        let wants = |asked: Option<bool>| asked.unwrap_or(!question.best_only && self.given.is_none());
         let count = match question.alternatives {
             Some(Count::Number(count)) if count > MAX_ALTERNATIVES => {
                 return Err(
@@ -33,7 +48,7 @@ impl<'a> Problem<'a> {
             }
             Some(Count::Number(count)) => count,
             Some(Count::Switch(is_on)) => usize::from(is_on) * USUAL_ALTERNATIVES,
-            None => usize::from(wants(None)) * USUAL_ALTERNATIVES,
+            None => usize::from(self.wants(None)) * USUAL_ALTERNATIVES,
         };
         let open = self.without_plan();
         let search = (self.given.is_none() || count > 0).then(|| Search::at_point(&open)).transpose()?;
@@ -52,7 +67,7 @@ impl<'a> Problem<'a> {
             alternatives = others.take(count).map(|(_, other)| self.rival(&other, &bill)).collect::<Result<_>>()?;
         }
         let mut per_system = Vec::new();
-        if wants(question.per_system) {
+        if self.wants(question.per_system) {
             for (system, plan) in open.stays()? {
                 per_system.push(SystemPlan { system: self.name(system).to_owned(), plan: self.rival(&plan, &bill)? });
             }
@@ -66,7 +81,7 @@ impl<'a> Problem<'a> {
             } else {
                 Vec::new()
             },
-            break_evens: if wants(question.break_evens) { open.break_evens()? } else { Vec::new() },
+            break_evens: Vec::new(),
             forecast: self.forecast(&choices)?,
             excluded: search.map_or_else(Vec::new, |search| open.exclusions(&search.space, self.systems_of(&choices))),
             extrapolated: !best.extrapolations.is_empty(),

@@ -22,13 +22,14 @@ const PRECISION: f64 = 2e-8;
 const MAX_WORK: usize = 200_000_000;
 /// The stretches that a line is cut into where nothing can be proven about a stretch.
 const SAMPLES: usize = 128;
-/// From this many operators × systems on, parameters are worth a thread each.
+/// The operators × systems from which a search takes about a millisecond.
 const LARGE: usize = 400;
 
 /// A change of the answer: the first value that has the new one, and its plan if any can run.
 pub(super) struct Change {
     pub value: f64,
     pub plan: Option<Choices>,
+    before: Option<Choices>,
 }
 
 /// A plan space with one free variable.
@@ -81,11 +82,7 @@ impl<'p> Line<'p> {
             Way::Sampling(search) => self.sample(search, from, to, floor)?,
             Way::Proving(space, program) => {
                 let narrower = Narrower::new(&space.algebra, space.lanes);
-                Hunt { line: self, space, narrower, current: None, floor, work: 0 }.gallop(
-                    program.as_ref(),
-                    from,
-                    to,
-                )?
+                Hunt { line: self, space, narrower, current: None, floor, work: 0 }.halve(program.as_ref(), from, to)?
             }
         };
         // An answer that differs only at the very end has nothing past it.
@@ -107,7 +104,7 @@ impl<'p> Line<'p> {
                 let between = search.best(&[middle])?;
                 if self.identity(&between) == current { near = middle } else { (far, plan) = (middle, between) }
             }
-            return Ok(Some(Change { value: far, plan }));
+            return Ok(Some(Change { value: far, plan, before: search.best(&[near])? }));
         }
         Ok(None)
     }
@@ -118,21 +115,6 @@ fn is_pinned(a: f64, b: f64, floor: f64) -> bool {
 }
 
 impl Hunt<'_> {
-    /// Changes tend to be near, and a short stretch leaves little of a large program.
-    fn gallop(&mut self, program: Option<&Program>, from: f64, to: f64) -> Result<Option<Change>> {
-        let halvings = if program.is_some_and(|program| program.graph.branches.len() < 2_000) { 0 } else { 4 };
-        let mut ends: Vec<f64> =
-            std::iter::successors(Some(to), |&end| Some(self.line.middle(from, end))).take(halvings + 1).collect();
-        let mut near = from;
-        while let Some(far) = ends.pop() {
-            if let Some(change) = self.halve(program, near, far)? {
-                return Ok(Some(change));
-            }
-            near = far;
-        }
-        Ok(None)
-    }
-
     fn halve(&mut self, program: Option<&Program>, near: f64, far: f64) -> Result<Option<Change>> {
         let problem = self.line.problem;
         let (tile, is_pinned) = ([[near.min(far), near.max(far)], [0.0; 2]], is_pinned(near, far, self.floor));
@@ -157,7 +139,7 @@ impl Hunt<'_> {
                     return Ok(None);
                 }
                 if is_pinned {
-                    return Ok(Some(Change { value: far, plan }));
+                    return Ok(Some(Change { value: far, plan, before: program.winner(self.space, &[near]) }));
                 }
             }
         }
@@ -203,19 +185,41 @@ impl Problem<'_> {
             let start = self.point[parameter].clamp(declared.min, declared.max);
             let mut found = Vec::new();
             for (direction, end) in [(Direction::Below, declared.min), (Direction::Above, declared.max)] {
-                let change = line.first_change(start, end)?;
+                let change =
+                    line.first_change(start, end)?.filter(|change| !self.is_closing_tie(parameter, change, end));
                 found
                     .extend(change.map(|change| self.break_even(parameter, direction, &change)).transpose()?.flatten());
             }
             Ok(found)
         };
         let parameters = 0..self.point.len();
-        let found: Result<Vec<Vec<BreakEven>>> = if self.process.operators.len() * self.model.systems.len() >= LARGE {
+        let found: Result<Vec<Vec<BreakEven>>> = if self.is_large() {
             parameters.into_par_iter().map(along).collect()
         } else {
             parameters.map(along).collect()
         };
         Ok(found?.concat())
+    }
+
+    /// Two plans that meet at the end of an axis, as at 0 rows, tie just before it. Neither wins past that.
+    pub(super) fn is_closing_tie(&self, parameter: usize, change: &Change, end: f64) -> bool {
+        let gain = |value: f64| {
+            let cost = |plan: &Option<Choices>| {
+                Some(self.bill_at(plan.as_ref()?, &self.moved(&[parameter], &[value])).ok()?.cost(self.objective).fixed)
+            };
+            Some(cost(&change.before)? / cost(&change.plan)?)
+        };
+        let declared = &self.process.parameters()[parameter];
+        let is_near = (change.value - end).abs() <= 1e-3 * (declared.max - declared.min).min(1.0);
+        is_near
+            && [end, change.value.midpoint(end)]
+                .into_iter()
+                .all(|value| gain(value).is_some_and(|gain| gain <= 1.0 + 1e-10))
+    }
+
+    /// Whether the parts of an answer are worth a thread each.
+    pub(super) fn is_large(&self) -> bool {
+        self.process.operators.len() * self.model.systems.len() >= LARGE
     }
 
     pub(super) fn line(&self, parameter: usize) -> Result<Line<'_>> {

@@ -39,7 +39,11 @@ impl Problem<'_> {
         let (line, mut from, end) = (open.line(parameter)?, x.values[0], x.values[x.values.len() - 1]);
         let mut break_evens = Vec::new();
         for _ in 0..MAX_BREAK_EVENS {
-            let Some(change) = line.first_change(from, end)? else { break };
+            let Some(change) =
+                line.first_change(from, end)?.filter(|change| !open.is_closing_tie(parameter, change, end))
+            else {
+                break;
+            };
             break_evens.extend(open.break_even(parameter, Direction::Above, &change)?);
             from = change.value;
             add(change.plan, from, true);

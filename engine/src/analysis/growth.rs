@@ -61,7 +61,7 @@ impl Problem<'_> {
         let (open, fixed) =
             (self.without_plan(), Problem { objective: Objective::Time, ..self.with_choices(current.clone()) });
         let mut events = Vec::new();
-        if let Some(Change { value, plan: Some(plan) }) = rates.first_change(&open, horizon)? {
+        if let Some(Change { value, plan: Some(plan), .. }) = rates.first_change(&open, horizon)? {
             let (months, plan) =
                 self.price_past(&plan, value, Direction::Above, &|months| rates.after(&self.point, months))?;
             events.push((Event::BreakEven, months, Some(plan)));

@@ -16,6 +16,9 @@ const LEEWAY: f64 = 1.1;
 /// A run with at most this many rows shows an entry's fixed cost, so fewer rows are no guess.
 const SMALL_RUN: f64 = 1_000.0;
 
+/// Engines count one row's bytes differently, and a narrower row is no slower, so it may be this much narrower.
+const NARROWER: f64 = 0.5;
+
 /// What an item is.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Task {
@@ -263,7 +266,10 @@ impl<'p> Sizer<'p> {
                     });
                 }
                 Extent::Width(side) => {
-                    reaches.extend(execution.widths[side].map(|width| self.reach(name, width, measured)))
+                    reaches.extend(execution.widths[side].map(|width| Reach {
+                        measured,
+                        ..self.reach(name, width, [measured[0] * NARROWER, measured[1]])
+                    }))
                 }
             }
         }

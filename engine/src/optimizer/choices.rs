@@ -1,5 +1,7 @@
 //! A plan as the decisions that it is made of.
 
+use smallvec::SmallVec;
+
 use super::{Problem, Systems};
 use crate::process::Kind;
 
@@ -106,9 +108,9 @@ impl Problem<'_> {
     }
 
     /// The operators that read a delivery in a plan, also through choices, and their systems.
-    pub(super) fn receivers(&self, layout: &Layout, delivery: usize) -> Vec<(usize, usize)> {
+    pub(super) fn receivers(&self, layout: &Layout, delivery: usize) -> SmallVec<[(usize, usize); 4]> {
         let deliveries = &self.offers.deliveries;
-        let (mut receivers, mut open) = (Vec::new(), vec![delivery]);
+        let (mut receivers, mut open) = (SmallVec::new(), SmallVec::<[usize; 4]>::from_elem(delivery, 1));
         while let Some(delivery) = open.pop() {
             for &(place, position) in
                 deliveries[delivery].readers.iter().filter(|each| self.reads(layout, each.0, each.1))

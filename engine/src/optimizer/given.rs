@@ -71,7 +71,16 @@ impl Problem<'_> {
                     let is_fed = plan.transfers.iter().any(|first| {
                         (&first.operator, &first.from, &first.to) == (&hop.operator, &producer.system, &hop.from)
                     });
-                    if is_fed && hop.to != producer.system && via != to && relayed >> to & 1 == 0 {
+                    let is_direct = |first: &crate::answer::Transfer| {
+                        (&first.operator, &first.from, &first.to) == (&hop.operator, &producer.system, &hop.to)
+                            && first.reader.as_ref().is_none_or(is_reader)
+                    };
+                    if is_fed
+                        && !plan.transfers.iter().any(is_direct)
+                        && hop.to != producer.system
+                        && via != to
+                        && relayed >> to & 1 == 0
+                    {
                         relayed |= 1 << to;
                         decisions.push(Decision::Relay { delivery: at as u32, to: to as u8, via: via as u8 });
                     }

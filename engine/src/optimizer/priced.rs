@@ -159,10 +159,13 @@ impl<'p> Problem<'p> {
 
     /// A hash of the decisions by name, so that it outlasts refits and any order of the files' lists.
     fn id(&self, choices: &Choices, plan: &Plan) -> String {
-        let mut text = Vec::new();
+        let mut text = Vec::with_capacity(128);
         let mut hash = |parts: &mut dyn Iterator<Item = &str>| {
             text.clear();
-            parts.for_each(|part| text.extend(part.bytes().chain([0])));
+            for part in parts {
+                text.extend_from_slice(part.as_bytes());
+                text.push(0);
+            }
             xxhash_rust::xxh3::xxh3_64(&text)
         };
         let mut sum = u64::from(choices.whole_run().is_some());

@@ -101,7 +101,7 @@ impl<'p> Search<'p> {
             let rivalry = if problem.level == Level::Plan { Rivalry::Top(kept) } else { Rivalry::WithinLabel };
             let found = frontier(problem, graph, &criteria, rivalry)?;
             let is_cut = rivalry == Rivalry::Top(kept) && found.len() >= kept;
-            let mut ranked: Vec<(f64, Choices)> = Vec::new();
+
             let mut plans: Vec<_> = found
                 .into_iter()
                 .filter_map(|(costs, decisions)| Some((costs[0], problem.plan_from(decisions)?)))
@@ -111,7 +111,8 @@ impl<'p> Search<'p> {
                     .then_with(|| tie_order(problem.systems_of(&a.1)).cmp(&tie_order(problem.systems_of(&b.1))))
             });
             let mut seen = rustc_hash::FxHashSet::default();
-            ranked.extend(plans.into_iter().filter(|plan| seen.insert(problem.identity(&plan.1))).take(count));
+            let ranked: Vec<_> =
+                plans.into_iter().filter(|plan| seen.insert(problem.identity(&plan.1))).take(count).collect();
             if ranked.len() == count || (is_last && !is_cut) {
                 return Ok(ranked);
             }

@@ -8,7 +8,7 @@ use crate::optimizer::TIE;
 use crate::optimizer::graph::{Branch, Graph, Lanes, NodeId};
 
 /// The most error terms over all nodes. Past it, the later functions' errors no longer cancel.
-const MAX_ERROR_TERMS: usize = 1 << 18;
+const MAX_ERROR_TERMS: usize = 1 << 19;
 const NO_SLOT: u32 = u32::MAX;
 
 /// The plans that may still win in a tile.
@@ -29,17 +29,44 @@ impl Program {
     }
 }
 
-/// A node's or a branch's cost lies between `reference + gain` and `reference`, give or take `error`.
+/// A node's or a branch's cost lies between `reference + gain` and `reference`, give or take its error.
+/// All parts add up, four lanes at a time.
 #[derive(Clone, Copy, Default)]
+#[repr(align(32))]
 struct Estimate {
     reference: Corners,
     /// Never above 0.
     gain: Corners,
-    /// The sum of its error terms' sizes.
-    error: f64,
+    doubts: Doubts,
+}
+
+/// The sum of the error terms' sizes, that of the errors which have no term, and the count of costs with no bound.
+type Doubts = [f64; 4];
+
+impl Estimate {
+    #[inline(always)]
+    fn error(&self) -> f64 {
+        self.doubts[0]
+    }
+
     /// It may be impossible somewhere, so the reference is no upper bound.
-    is_unsure: bool,
-    is_dead: bool,
+    #[inline(always)]
+    fn is_unsure(&self) -> bool {
+        self.doubts[2] > 0.0
+    }
+
+    #[inline(always)]
+    fn is_dead(&self) -> bool {
+        !is_possible(self.reference[0])
+    }
+}
+
+/// What one unit of a function adds to an estimate.
+#[derive(Clone, Copy, Default)]
+#[repr(align(32))]
+struct Unit {
+    corners: Corners,
+    doubts: Doubts,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -56,6 +83,7 @@ pub(crate) struct Narrower<'n> {
     lanes: Lanes,
     /// By function.
     enclosures: Vec<Enclosure>,
+    units: Vec<Unit>,
     slots: Vec<u32>,
     positions: Vec<u32>,
     pub marks: Vec<bool>,
@@ -69,7 +97,8 @@ pub(crate) struct Narrower<'n> {
     /// By branch: the least that it costs above its node's reference.
     deficits: Vec<Corners>,
     standings: Vec<Standing>,
-    candidates: Vec<Estimate>,
+    /// By branch of the node at hand, the least that it costs.
+    floors: Vec<Corners>,
     own_errors: Vec<f64>,
     open: Vec<usize>,
 }
@@ -100,6 +129,7 @@ impl<'n> Narrower<'n> {
             algebra,
             lanes,
             enclosures: vec![Enclosure::default(); algebra.len()],
+            units: vec![Unit::default(); algebra.len()],
             slots: vec![NO_SLOT; algebra.len()],
             positions: vec![0; algebra.len()],
             marks: vec![false; algebra.len()],
@@ -111,7 +141,7 @@ impl<'n> Narrower<'n> {
             copies: Vec::new(),
             deficits: Vec::new(),
             standings: Vec::new(),
-            candidates: Vec::new(),
+            floors: Vec::new(),
             own_errors: Vec::new(),
             open: Vec::new(),
         }
@@ -125,7 +155,7 @@ impl<'n> Narrower<'n> {
                 let graph = &program.graph;
                 self.enclose(program, tile);
                 self.compare(graph);
-                if self.estimates.last().is_none_or(|root| root.is_dead) {
+                if self.estimates.last().is_none_or(|root| root.is_dead()) {
                     return Program { is_settled: true, ..Program::default() };
                 }
                 let is_level = self.drop_from_outside(graph);
@@ -147,6 +177,12 @@ impl<'n> Narrower<'n> {
             let has_slot = enclosure.radius > 0.0 && enclosure.is_known() && count < room;
             self.slots[id as usize] = if has_slot { count } else { NO_SLOT };
             count += u32::from(has_slot);
+            self.units[id as usize] = match (enclosure.is_known(), has_slot) {
+                // A cost that cannot be bounded is still not negative.
+                (false, _) => Unit { corners: [0.0; 4], doubts: [0.0, 0.0, 1.0, 0.0] },
+                (true, true) => Unit { corners: enclosure.corners, doubts: [enclosure.radius, 0.0, 0.0, 0.0] },
+                (true, false) => Unit { corners: enclosure.corners, doubts: [0.0, enclosure.radius, 0.0, 0.0] },
+            };
         }
         self.slot_count = (count as usize).next_multiple_of(4);
         self.own_errors.resize(self.slot_count, 0.0);
@@ -154,33 +190,19 @@ impl<'n> Narrower<'n> {
 
     #[inline(always)]
     fn estimate(&self, graph: &Graph, branch: &Branch) -> Estimate {
-        let mut estimate =
-            Estimate { reference: [branch.fixed; 4], is_dead: !is_possible(branch.fixed), ..Estimate::default() };
+        let (mut reference, mut doubts) = ([branch.fixed; 4], [0.0; 4]);
         for term in graph.terms_of(branch) {
-            let enclosure = &self.enclosures[term.function as usize];
-            // A cost that cannot be bounded is still not negative.
-            if !enclosure.is_known() {
-                estimate.is_unsure = true;
-                continue;
-            }
-            estimate.reference = zip(estimate.reference, enclosure.corners, |sum, corner| sum + term.factor * corner);
-            let error = term.factor.abs() * enclosure.radius;
-            if self.slots[term.function as usize] != NO_SLOT {
-                estimate.error += error;
-            } else if error > 0.0 {
-                estimate.reference = add(estimate.reference, [error; 4]);
-                estimate.gain = subtract(estimate.gain, [2.0 * error; 4]);
-            }
+            let unit = &self.units[term.function as usize];
+            reference = zip(reference, unit.corners, |sum, corner| sum + term.factor * corner);
+            doubts = zip(doubts, unit.doubts, |sum, doubt| sum + term.factor.abs() * doubt);
         }
+        let mut estimate = Estimate { reference: add(reference, [doubts[1]; 4]), gain: [-2.0 * doubts[1]; 4], doubts };
         for &child in graph.children_of(branch) {
             let child = &self.estimates[child as usize];
             estimate.reference = add(estimate.reference, child.reference);
             estimate.gain = add(estimate.gain, child.gain);
-            estimate.error += child.error;
-            estimate.is_unsure |= child.is_unsure;
-            estimate.is_dead |= child.is_dead;
+            estimate.doubts = add(estimate.doubts, child.doubts);
         }
-        estimate.is_dead |= !is_possible(estimate.reference[0]);
         estimate
     }
 
@@ -219,46 +241,56 @@ impl<'n> Narrower<'n> {
     #[inline(always)]
     fn compare(&mut self, graph: &Graph) {
         self.estimates.clear();
-        self.errors.clear();
+        self.errors.resize(self.errors.len().max(graph.nodes.len() * self.slot_count), 0.0);
         self.deficits.resize(graph.branches.len().max(self.deficits.len()), [0.0; 4]);
         self.standings.clear();
         self.standings.resize(graph.branches.len(), Standing::Lost);
         for (at, node) in graph.nodes.iter().enumerate() {
             let (first, branches) = (node.branches.start as usize, &graph.branches[node.branches.range()]);
-            self.candidates.clear();
+            if self.floors.len() < branches.len() {
+                self.floors.resize(branches.len(), [0.0; 4]);
+            }
             let (mut chosen, mut least) = (0, f64::INFINITY);
-            for (position, branch) in branches.iter().enumerate() {
+            for (position, branch) in branches.iter().enumerate().filter(|_| branches.len() > 1) {
                 let estimate = self.estimate(graph, branch);
                 let [a, b, c, d] = estimate.reference;
-                let rank =
-                    ((a + b) + (c + d)) * if estimate.is_unsure { 1e60 } else { 1.0 } + f64::from(estimate.is_unsure);
-                if !estimate.is_dead && rank < least {
-                    (chosen, least) = (position, rank);
-                }
-                self.candidates.push(estimate);
+                let size = (a + b) + (c + d);
+                let rank = if estimate.is_unsure() { (size + 1.0) * 1e40 } else { size };
+                (chosen, least) = if rank < least { (position, rank) } else { (chosen, least) };
+                self.floors[position] = subtract(add(estimate.reference, estimate.gain), [estimate.error(); 4]);
             }
-            let mut estimate = self.candidates[chosen];
+            let mut estimate = self.estimate(graph, &branches[chosen]);
             self.gather_errors(graph, &branches[chosen]);
-            if node.is_parallel && self.lanes == Lanes::Slowest && !estimate.is_dead {
-                estimate = Estimate { is_unsure: estimate.is_unsure, ..self.slowest(graph.children_of(&branches[0])) };
+            if node.is_parallel && self.lanes == Lanes::Slowest && !estimate.is_dead() {
+                estimate = Estimate { doubts: estimate.doubts, ..self.slowest(graph.children_of(&branches[0])) };
             }
-            self.errors.extend_from_slice(&self.own_errors);
+            let own = self.errors[at * self.slot_count..].as_chunks_mut::<4>().0.iter_mut();
+            own.zip(self.own_errors.as_chunks::<4>().0).for_each(|(kept, own)| *kept = add(*own, [0.0; 4]));
             (self.deficits[first + chosen], self.standings[first + chosen]) = (estimate.gain, Standing::Level);
             let (margin, is_exact) = (tolerance(estimate.reference), estimate.gain == [0.0; 4]);
+            let ceiling =
+                add(add(estimate.reference, margin), [if estimate.is_unsure() { 1e200 } else { estimate.error() }; 4]);
             for (position, branch) in branches.iter().enumerate() {
-                let rival = self.candidates[position];
-                let lead = subtract(add(rival.reference, rival.gain), estimate.reference);
-                let loses = |error: f64| exceeds(subtract(lead, [error; 4]), margin) & !estimate.is_unsure;
-                if position == chosen || rival.is_dead || loses(rival.error + estimate.error) {
+                if position == chosen
+                    || exceeds(self.floors[position], ceiling)
+                    || !is_possible(self.floors[position][0])
+                {
                     continue;
                 }
+                let rival = self.estimate(graph, branch);
                 self.gather_errors(graph, branch);
                 let error = self.unshared_error(at);
-                let is_near = lead.iter().zip(margin).all(|(lead, margin)| lead.abs() + error <= margin);
-                if is_near && is_exact && rival.gain == [0.0; 4] {
+                let lead = subtract(add(rival.reference, rival.gain), estimate.reference);
+                let deficit = subtract(lead, [error; 4]);
+                if exceeds(deficit, margin) && !estimate.is_unsure() {
+                    continue;
+                }
+                if is_exact
+                    && rival.gain == [0.0; 4]
+                    && lead.iter().zip(margin).all(|(lead, margin)| lead.abs() + error <= margin)
+                {
                     (self.deficits[first + position], self.standings[first + position]) = ([0.0; 4], Standing::Level);
-                } else if !loses(error) {
-                    let deficit = subtract(lead, [error; 4]);
+                } else {
                     (self.deficits[first + position], self.standings[first + position]) = (deficit, Standing::Open);
                     estimate.gain = zip(estimate.gain, deficit, lesser);
                 }
@@ -293,7 +325,7 @@ impl<'n> Narrower<'n> {
     #[inline(always)]
     fn drop_from_outside(&mut self, graph: &Graph) -> bool {
         let root = graph.nodes.len() - 1;
-        let start = |estimate: &Estimate| [if estimate.is_unsure { f64::NEG_INFINITY } else { 0.0 }; 4];
+        let start = |estimate: &Estimate| [if estimate.is_unsure() { f64::NEG_INFINITY } else { 0.0 }; 4];
         self.outside.clear();
         self.outside.resize(root, [f64::INFINITY; 4]);
         self.outside.push(start(&self.estimates[root]));
@@ -340,7 +372,7 @@ impl<'n> Narrower<'n> {
 
     #[inline(always)]
     fn fold(&mut self, graph: &Graph) -> Graph {
-        let room = |length: usize| length.min(512);
+        let room = |length: usize| length.min(1024);
         let mut folded = Graph {
             nodes: Vec::with_capacity(room(graph.nodes.len())),
             branches: Vec::with_capacity(room(graph.branches.len())),
@@ -372,7 +404,11 @@ impl<'n> Narrower<'n> {
             whole.fixed += part.fixed;
             whole.systems |= part.systems;
             whole.mark = whole.mark.wrapping_add(part.mark);
-            folded.decisions.extend_from_slice(graph.decisions_of(part));
+            match graph.decisions_of(part) {
+                [] => {}
+                [only] => folded.decisions.push(*only),
+                many => folded.decisions.extend_from_slice(many),
+            }
             for term in
                 graph.terms_of(part).iter().filter(|term| self.enclosures[term.function as usize].range != [0.0; 2])
             {

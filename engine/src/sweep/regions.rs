@@ -55,7 +55,7 @@ impl Problem<'_> {
             Ok(Region { id: id as u16, key: self.key(&plan), label: String::new(), share, at, plan })
         };
         let mut regions: Vec<Region> =
-            groups.par_iter().enumerate().with_min_len(16).map(region).collect::<Result<_>>()?;
+            groups.par_iter().enumerate().with_min_len(8).map(region).collect::<Result<_>>()?;
         let labels = self.labels(&regions.iter().map(|region| &region.plan).collect::<Vec<_>>());
         regions.iter_mut().zip(labels).for_each(|(region, label)| region.label = label);
         let mut ids = vec![NO_REGION; extents.len()];

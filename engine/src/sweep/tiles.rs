@@ -162,7 +162,7 @@ impl Sweep<'_> {
         let narrowed = match program.or(own.as_ref()) {
             Some(program) if area.cells() <= self.job => {
                 let (block, by_mark) = (Block::new(self.sheet.algebra), FxHashMap::default());
-                return Worker { sweep: self, narrower, block, leaf: Leaf::new(), by_mark }.descend(
+                return Worker { sweep: self, narrower, block, leaf: Leaf::default(), by_mark }.descend(
                     program,
                     &area,
                     &mut canvas,
@@ -211,18 +211,13 @@ impl Worker<'_> {
     fn evaluate(&mut self, program: &Program, area: &Area, canvas: &mut Canvas) -> Result<()> {
         let (sheet, width) = (self.sweep.sheet, area.columns.len());
         let mut marks = [0; SIDE * SIDE];
-        let marks = &mut marks[..area.cells()];
+
         with_simd(
             #[inline(always)]
             || {
                 let functions = sheet.to_fill(&program.graph.terms, &program.functions, &mut self.narrower.marks);
                 sheet.fill(&functions, area.columns.clone(), area.rows.clone(), &mut self.block);
-                marks.copy_from_slice(self.leaf.marks(
-                    &program.graph,
-                    &self.block,
-                    marks.len(),
-                    self.sweep.space.lanes,
-                ));
+                self.leaf.mark(&program.graph, &self.block, area.cells(), self.sweep.space.lanes, &mut marks);
             },
         );
         // One pass for each of the few plans here is quicker than a look-up for each cell.
@@ -237,7 +232,7 @@ impl Worker<'_> {
                 #[inline(always)]
                 || {
                     let mut first_open = OPEN;
-                    for (at, (number, &own)) in plans.iter_mut().zip(&*marks).enumerate() {
+                    for (at, (number, &own)) in plans.iter_mut().zip(&marks[..area.cells()]).enumerate() {
                         *number = if own == mark { plan.into() } else { *number };
                         first_open = first_open.min(if *number == OPEN { at as u32 } else { OPEN });
                     }

@@ -81,7 +81,9 @@ fn routings(case: &Case, plan: Plan) -> Vec<Plan> {
 /// Every plan that can run at the question's point, cheapest first; nothing if they may be more than `limit`.
 pub fn all_plans(case: &Case, limit: usize) -> Option<Vec<Plan>> {
     let file = case.process.file();
-    let options: Vec<Vec<Step>> = file.operators.iter().map(|operator| steps(case, operator)).collect();
+    let mut options: Vec<Vec<Step>> = file.operators.iter().map(|operator| steps(case, operator)).collect();
+    // A choice may do without an operator that nothing can run.
+    options.retain(|steps| !steps.is_empty());
     let orders = product(&file.any_order.iter().map(|chain| orders(chain)).collect::<Vec<_>>());
     if options.iter().map(Vec::len).product::<usize>() * orders.len() > limit {
         return None;
@@ -93,7 +95,7 @@ pub fn all_plans(case: &Case, limit: usize) -> Option<Vec<Plan>> {
             let order = order.concat();
             steps.sort_by_key(|step| order.iter().position(|id| *id == step.operator));
             for plan in routings(case, Plan { steps: steps.clone(), ..Plan::default() }) {
-                let priced = problem.with_plan(&plan).unwrap().best().ok();
+                let priced = problem.with_plan(&plan).and_then(|problem| problem.best()).ok();
                 let allowed =
                     priced.filter(|plan| plan.systems.len() <= case.question.max_systems.unwrap_or(usize::MAX));
                 plans.extend(allowed.map(|plan| (plan.id.clone(), plan)));

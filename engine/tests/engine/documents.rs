@@ -84,6 +84,11 @@ fn sizes_that_are_missing_negative_or_not_finite_name_their_operator() {
 }
 
 #[test]
+fn broken_text_is_a_syntax_error() {
+    assert_eq!(Process::parse("{\"name\": \"a\", ").unwrap_err().code, Code::Syntax);
+}
+
+#[test]
 fn files_read_the_same_as_editors_save_them() {
     let text = sample("measured/enrich-orders.yaml");
     let clean = Process::parse(&text).unwrap();
