@@ -1,4 +1,4 @@
-"""Starts the binary that BREAKEVEN names, as a command or as a server."""
+"""Starts the binary that BREAKEVEN_BIN names, as a command or as a server."""
 
 import json
 import os
@@ -14,7 +14,7 @@ from pathlib import Path
 from statistics import median
 
 REPOSITORY = Path(__file__).resolve().parent.parent
-BINARY = os.environ.get("BREAKEVEN", str(REPOSITORY / "target/release/breakeven"))
+BINARY = os.environ.get("BREAKEVEN_BIN", str(REPOSITORY / "target/release/breakeven"))
 
 
 @dataclass
@@ -48,7 +48,12 @@ def serve() -> Iterator[Server]:
 def run(arguments: str, folder: Path) -> None:
     """Runs a command. The verdicts of `check` count as success."""
     done = subprocess.run(
-        [BINARY, *arguments.split()], cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
+        [BINARY, *arguments.split()],
+        check=False,
+        cwd=folder,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        text=True,
     )
     if done.returncode not in (0, 1, 3):
         raise RuntimeError(done.stderr.strip())

@@ -18,6 +18,5 @@ done
 BREAKEVEN_SERVER=$(sed 's/.* //' started)
 export BREAKEVEN_SERVER
 
-# The client comes first, because Schemathesis overwrites and deletes the samples.
 "$here/../samples/python-client/run.sh"
 schemathesis --config-file "$here/schemathesis.toml" run "$here/openapi.json" --url "$BREAKEVEN_SERVER" "$@"

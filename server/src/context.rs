@@ -17,6 +17,9 @@ use crate::operations::subscriptions::EventFilter;
 /// All request bodies together may take as much memory as this many of the largest.
 const BODIES_AT_ONCE: usize = 4;
 
+/// A fitted model of a dozen systems is smaller.
+const QUICK_DOCUMENT: usize = 256 * 1024;
+
 /// Limits that an operator may change.
 #[derive(Clone, Debug, clap::Args)]
 #[command(next_help_heading = "Limits")]
@@ -81,6 +84,11 @@ impl Context {
             profile_sets: LiveSets::default(),
             stopping: watch::Sender::new(false),
         }))
+    }
+
+    /// Where to parse a document of that size.
+    pub fn lane_for(&self, bytes: usize) -> &Lane {
+        if bytes <= QUICK_DOCUMENT { &self.quick } else { &self.heavy }
     }
 
     /// Tells streams, long polls and background tasks to end.

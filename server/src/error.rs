@@ -10,6 +10,9 @@ use utoipa::ToSchema;
 /// The exit code of every refusal on the command line.
 pub const REFUSED: u8 = 2;
 
+/// Finding a line means parsing again, which would hold up the refusal of a huge text. The path is still given.
+const MAX_LOCATED_BYTES: usize = 1 << 20;
+
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a request was refused. Programs may rely on these names.
@@ -134,6 +137,9 @@ impl Error {
 
     /// Adds the line at which the error's field stands in a YAML or JSON text.
     pub fn located_in(self, text: &str) -> Self {
+        if text.len() > MAX_LOCATED_BYTES {
+            return self;
+        }
         self.placed(|error| breakeven_engine::document::locate(error, text))
     }
 

@@ -1,5 +1,4 @@
 //! A what-if optimizer for data pipelines: the command line and the REST API, over one set of operations.
-#![allow(dead_code, unfulfilled_lint_expectations)]
 
 mod api;
 mod cli;

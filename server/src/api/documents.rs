@@ -133,14 +133,15 @@ async fn delete_model(context: Context, request: HttpRequest, name: Path<String>
 #[utoipa::path(tag = "documents", request_body = ProcessFile, responses((status = 200, description = "It is valid", body = ProcessFile)))]
 #[post("/api/v1/validations/process")]
 async fn validate_process(context: Context, body: Text) -> Result<HttpResponse> {
-    json_from(&context.quick, move |_| Ok(Loaded::<Process>::parse(&body.0, None)?.file().clone())).await
+    json_from(context.lane_for(body.0.len()), move |_| Ok(Loaded::<Process>::parse(&body.0, None)?.file().clone()))
+        .await
 }
 
 /// Validate a model without storing it
 #[utoipa::path(tag = "documents", request_body = ModelFile, responses((status = 200, description = "It is valid", body = ModelFile)))]
 #[post("/api/v1/validations/model")]
 async fn validate_model(context: Context, body: Text) -> Result<HttpResponse> {
-    json_from(&context.quick, move |_| Ok(Loaded::<Model>::parse(&body.0, None)?.file().clone())).await
+    json_from(context.lane_for(body.0.len()), move |_| Ok(Loaded::<Model>::parse(&body.0, None)?.file().clone())).await
 }
 
 /// List the samples that the store still holds
@@ -156,6 +157,7 @@ async fn read<T: Stored>(context: &Context, request: &HttpRequest, name: &str) -
     if stored.content_type == wanted {
         return Ok(respond::document(request, stored));
     }
+    let lane = context.lane_for(stored.body.len());
     let convert = move |_: &_| {
         let file: T::File = document::parse(&text_of(&stored.body)?)?;
         let body = match wanted {
@@ -164,18 +166,18 @@ async fn read<T: Stored>(context: &Context, request: &HttpRequest, name: &str) -
         };
         Ok(Document { content_type: wanted.to_owned(), body, ..stored })
     };
-    Ok(respond::document(request, context.quick.run(convert).await?))
+    Ok(respond::document(request, lane.run(convert).await?))
 }
 
 async fn validated<T: Stored>(context: &Context, name: &str, body: Bytes) -> Result<(Loaded<T>, Write)> {
-    let name = name.to_owned();
+    let (name, lane) = (name.to_owned(), context.lane_for(body.len()));
     let validate = move |_: &_| {
         let loaded = Loaded::parse(&body, None)?;
         let text = text_of(&body)?;
         let content_type = if serde_json::from_str::<IgnoredAny>(&text).is_ok() { JSON } else { YAML };
         Ok((loaded, Write::put(T::COLLECTION, &name, content_type, text)))
     };
-    context.quick.run(validate).await
+    lane.run(validate).await
 }
 
 async fn save(context: &Context, name: String, writes: Vec<Write>) -> Result<HttpResponse> {

@@ -21,6 +21,8 @@ use crate::operations::flat::Flat;
 const BODY_PAUSE: std::time::Duration = std::time::Duration::from_secs(60);
 /// A document up to this size is parsed in less time than it takes to hand it to another thread.
 const SMALL_DOCUMENT: usize = 8 * 1024;
+/// A value of two bytes takes about a hundred once it is parsed.
+const MAX_VALUES: usize = 2_000_000;
 
 impl FromRequest for Context {
     type Error = Error;
@@ -89,6 +91,9 @@ impl<T: Flat + Send + 'static> FromRequest for FlatBody<T> {
 
     fn from_request(request: &HttpRequest, payload: &mut Payload) -> Self::Future {
         Box::pin(parse(request.clone(), payload.take(), |text| {
+            if text.bytes().filter(|byte| b",\n[".contains(byte)).count() > MAX_VALUES {
+                return Err(Error::too_large(format!("a request may hold {MAX_VALUES} values at most")));
+            }
             T::from_value(document::parse(text)?).map(Self).map_err(|error| error.located_in(text))
         }))
     }
@@ -100,7 +105,7 @@ async fn parse<T: Send + 'static>(request: HttpRequest, payload: Payload, parser
     if bytes.len() <= SMALL_DOCUMENT && !bytes.contains(&b'&') {
         return parser(&text_of(&bytes)?);
     }
-    context.quick.run(move |_| parser(&text_of(&bytes)?)).await
+    context.lane_for(bytes.len()).run(move |_| parser(&text_of(&bytes)?)).await
 }
 
 async fn read(request: HttpRequest, payload: Payload, megabytes: fn(&Context) -> u16) -> Result<(Context, Bytes)> {

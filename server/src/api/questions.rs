@@ -56,7 +56,14 @@ async fn rank_checks(context: Context, FlatBody(request): FlatBody<RankingReques
 }
 
 /// The plans that trade time for money
-#[utoipa::path(tag = "questions", request_body = WhatIf, responses((status = 200, description = "The front", body = ParetoFront)))]
+///
+/// The model must have prices.
+#[utoipa::path(tag = "questions", request_body(content = WhatIf, example = json!({
+        "process": {"operators": [{"id": "read", "kind": "receive", "rows": 1000}]},
+        "model": {"systems": {
+            "small": {"price_per_hour": 1, "operators": {"receive": {"out": 0.5}}},
+            "large": {"price_per_hour": 8, "operators": {"receive": {"out": 0.1}}}}}})),
+    responses((status = 200, description = "The front", body = ParetoFront)))]
 #[post("/api/v1/pareto")]
 async fn pareto(context: Context, FlatBody(request): FlatBody<WhatIf>) -> Result<HttpResponse> {
     let asked = request.resolve(&context).await?;
@@ -75,13 +82,7 @@ async fn robust(context: Context, FlatBody(request): FlatBody<RobustQuestion>) -
 #[utoipa::path(tag = "questions", request_body = BalanceRequest, responses((status = 200, description = "The split", body = Balance)))]
 #[post("/api/v1/balance")]
 async fn balance(context: Context, FlatBody(request): FlatBody<BalanceRequest>) -> Result<HttpResponse> {
-    let mut asked = Vec::new();
-    for (position, question) in request.questions().enumerate() {
-        asked.push(question.resolve(&context).await.map_err(|error| match &error.place.path {
-            Some(path) if !path.starts_with("model") => error.at(format!("workloads[{position}]")),
-            _ => error,
-        })?);
-    }
+    let asked = request.resolve(&context).await?;
     json_from(&context.heavy, move |cancel| request.run(&asked, cancel)).await
 }
 

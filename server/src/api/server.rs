@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use actix_web::body::MessageBody;
 use actix_web::dev::{Server, ServiceRequest, ServiceResponse};
+use actix_web::http::Method;
 use actix_web::http::header::{self, HeaderName, HeaderValue};
 use actix_web::middleware::{Compress, Next, from_fn};
 use actix_web::{App, HttpServer, web};
@@ -63,6 +64,10 @@ async fn around(
     let span = tracing::error_span!("request", id, method = request.method().as_str(), path = request.path());
     let (method, route) = (request.method().clone(), request.match_pattern());
     let mut record = Record { metrics, span, method, route, started: Instant::now(), status: CLIENT_LEFT, error: None };
+    // The connection knows the true method, and leaves the body out.
+    if request.method() == Method::HEAD {
+        request.head_mut().method = Method::GET;
+    }
     // Compression only costs time on loopback, and would hold back a stream's events.
     if access.on_loopback || accepts(request.request(), "text/event-stream") {
         request.headers_mut().remove(header::ACCEPT_ENCODING);
@@ -89,7 +94,7 @@ fn request_id(request: &ServiceRequest) -> String {
 struct Record {
     metrics: web::Data<Metrics>,
     span: tracing::Span,
-    method: actix_web::http::Method,
+    method: Method,
     route: Option<String>,
     started: Instant,
     status: u16,

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use breakeven_engine::answer::{Direction, Event, Forecast, Work};
+use breakeven_engine::answer::{Direction, Event, Forecast, Step, Work};
 use breakeven_engine::{Answer, Cancel, Level, Plan};
 use indexmap::IndexMap;
 use serde::Serialize;
@@ -65,7 +65,7 @@ fn describe(answer: &Answer, subject: &str) -> String {
 
     let choice = |plan: &Plan| choice(plan, best, answer.level);
     let priced = |name: String, plan: &Plan| {
-        let margin = plan.margin.map(|margin| format!("{}{}", if margin < 0.0 { "" } else { "+" }, percent(margin)));
+        let margin = plan.margin.map(|margin| format!("{}{}", if margin < 5e-4 { "" } else { "+" }, percent(margin)));
         let optional = [plan.money.map(number), margin, plan.chance.map(percent)].map(Option::unwrap_or_default);
         [name, time(plan.time_ms)].into_iter().chain(optional).collect()
     };
@@ -155,25 +155,34 @@ pub fn steps(plan: &Plan) -> String {
 
 /// A plan's systems and, where they do not tell plans apart, how it differs from `base`.
 pub fn choice(plan: &Plan, base: &Plan, level: Level) -> String {
-    const LISTED: usize = 3;
+    const LISTED: usize = 4;
     let systems = plan.systems.join(" + ");
     if level != Level::Plan || plan.id == base.id {
         return systems;
     }
-    let difference = |step: &breakeven_engine::answer::Step| {
-        let (id, variant) = (&step.operator, step.variant.as_deref().unwrap_or("plain"));
-        match base.steps.iter().find(|other| other.operator == *id) {
-            Some(other) if other.system != step.system => Some(format!("{id} on {}", step.system)),
-            Some(other) if other.variant != step.variant => Some(format!("{id} as {variant}")),
-            Some(other) if other.inputs != step.inputs => Some(format!("{id} after {}", step.inputs.first()?)),
-            Some(other) if other.path_order != step.path_order => Some(format!("{id} in another order")),
-            Some(_) => None,
-            None => Some(format!("with {id}")),
+    let changed: Vec<_> = plan.steps.iter().filter_map(|step| Some((&step.operator, change(step, base)?))).collect();
+    let mut operators = IndexMap::<&str, Vec<&str>>::new();
+    for (operator, change) in changed.iter().take(LISTED) {
+        operators.entry(change).or_default().push(operator);
+    }
+    let mut parts: Vec<_> = operators.iter().map(|(change, ids)| format!("{} {change}", ids.join(", "))).collect();
+    match changed.len() {
+        0 => parts.push("other transfers".to_owned()),
+        count if count > LISTED => parts.push(format!("{} more", count - LISTED)),
+        _ => {}
+    }
+    format!("{systems}: {}", parts.join("; "))
+}
+
+fn change(step: &Step, base: &Plan) -> Option<String> {
+    match base.steps.iter().find(|other| other.operator == step.operator) {
+        Some(other) if other.system != step.system => Some(format!("on {}", step.system)),
+        Some(other) if other.variant != step.variant => {
+            Some(format!("as {}", step.variant.as_deref().unwrap_or("plain")))
         }
-    };
-    match &plan.steps.iter().filter_map(difference).collect::<Vec<_>>()[..] {
-        [] => format!("{systems}: other transfers"),
-        all if all.len() <= LISTED => format!("{systems}: {}", all.join(", ")),
-        all => format!("{systems}: {} and {} more", all[..LISTED].join(", "), all.len() - LISTED),
+        Some(other) if other.inputs != step.inputs => Some(format!("after {}", step.inputs.first()?)),
+        Some(other) if other.path_order != step.path_order => Some("in another order".to_owned()),
+        Some(_) => None,
+        None => Some("added".to_owned()),
     }
 }

@@ -1,7 +1,7 @@
 //! The questions beyond "which is fastest": the Pareto front, robust choice and load balancing.
 
 use breakeven_engine::analysis::{self, Balance, RobustRequest};
-use breakeven_engine::{Cancel, Plan, Problem, Question};
+use breakeven_engine::{Cancel, Model, Plan, Problem, Question};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -10,7 +10,8 @@ use utoipa::ToSchema;
 use super::documents::{ModelSource, ProcessSource, Source};
 use super::flat::{Fields, Flat, each};
 use super::question::{Asked, Sources, WhatIf};
-use crate::error::Result;
+use crate::context::Context;
+use crate::error::{Error, Result};
 
 /// The plans that no other beats in both time and money.
 #[derive(Serialize, ToSchema)]
@@ -101,6 +102,18 @@ impl BalanceRequest {
             sources: Sources { process: workload.arrivals.process.clone(), model: self.model.clone() },
             question: workload.question.clone(),
         })
+    }
+
+    /// As resolving each of [`Self::questions`], but the model is read once.
+    pub async fn resolve(&self, context: &Context) -> Result<Vec<Asked>> {
+        let (model, mut all) = (self.model.load::<Model>(context).await?, Vec::new());
+        for (position, Workload { arrivals, question }) in self.workloads.iter().enumerate() {
+            let placed = |error: Error| error.at(format!("workloads[{position}]"));
+            let process = arrivals.process.load(context).await.map_err(placed)?;
+            let asked = Asked { process, model: model.clone(), question: question.clone() };
+            all.push(asked.with_catalog(context, self.model.name()).await.map_err(placed)?);
+        }
+        Ok(all)
     }
 
     /// `asked` holds [`Self::questions`], resolved.

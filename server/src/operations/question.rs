@@ -46,11 +46,9 @@ impl Flat for WhatIf {
 impl WhatIf {
     /// Fetches the documents, and what the question takes from the catalog.
     pub async fn resolve(self, context: &Context) -> Result<Asked> {
-        let Self { sources, mut question } = self;
-        let process = sources.process.load::<Process>(context).await?;
-        let model = sources.model.load::<Model>(context).await?;
-        catalog::resolve(&context.store, &process, &model, sources.model.name(), &mut question).await?;
-        Ok(Asked { process, model, question })
+        let Self { sources, question } = self;
+        let (process, model) = (sources.process.load(context).await?, sources.model.load(context).await?);
+        Asked { process, model, question }.with_catalog(context, sources.model.name()).await
     }
 }
 
@@ -63,6 +61,12 @@ pub struct Asked {
 }
 
 impl Asked {
+    /// Fills in what the question takes from the catalog.
+    pub async fn with_catalog(mut self, context: &Context, model_name: Option<&str>) -> Result<Self> {
+        catalog::resolve(&context.store, &self.process, &self.model, model_name, &mut self.question).await?;
+        Ok(self)
+    }
+
     /// The process's own name, or else its file's.
     pub fn name(&self) -> String {
         let stem = self.process.origin().and_then(|file| std::path::Path::new(file).file_stem()?.to_str());

@@ -1,5 +1,4 @@
 //! Drives the real binary, on the command line and over HTTP.
-#![allow(dead_code)]
 
 mod balancer;
 mod harness;

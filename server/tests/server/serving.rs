@@ -174,6 +174,7 @@ fn a_request_is_logged_with_its_id_and_counted_by_its_route() {
     );
     await_metric(&server, "breakeven_requests_total{method=\"GET\",route=\"/api/v1/models/{name}\",status=\"404\"} 1");
     assert_eq!([&server.get("/health").json()["status"], &server.get("/ready").json()["status"]], ["ok", "ok"]);
+    assert!(server.send("HEAD", "/health", &[], "").success().body.is_empty());
 }
 
 #[test]

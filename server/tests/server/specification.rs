@@ -33,8 +33,9 @@ fn every_reference_resolves_every_operation_has_its_own_name_and_every_example_i
         for operation in methods.as_object().unwrap().values() {
             assert!(names.insert(operation["operationId"].as_str().unwrap()), "{route}");
         }
-        let body = methods["post"]["requestBody"]["content"]["application/json"]["schema"]["$ref"].as_str();
-        let example = body.and_then(|body| specification.pointer(&format!("{}/examples/0", &body[1..])));
+        let body = &methods["post"]["requestBody"]["content"]["application/json"];
+        let of_schema = || specification.pointer(&format!("{}/examples/0", &body["schema"]["$ref"].as_str()?[1..]));
+        let example = body.get("example").or_else(of_schema);
         if let Some(example) = example.filter(|_| !route.contains('{')) {
             server.post(route, example).success();
         }
