@@ -52,5 +52,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             time(&format!("{name} report as {format}"), &|| report(&problem, &usual, &request))?;
         }
     }
+    let (process, model) = (Process::parse(&sample(EXAMPLES[0][0])?)?, Model::parse(&sample("measured/model.yaml")?)?);
+    let question = Question::default();
+    let problem = Problem::new(&process, &model, &question)?;
+    for format in ["svg", "html", "png"] {
+        let request = document::parse(&format!("format: {format}"))?;
+        time(&format!("fitted model, report as {format}"), &|| report(&problem, &SweepRequest::default(), &request))?;
+    }
     Ok(())
 }

@@ -47,10 +47,20 @@ impl Colour {
         )
     }
 
+    fn luminance(self) -> f64 {
+        let [red, green, blue] = self.channels().map(|channel| (f64::from(channel) / 255.0).powf(2.2));
+        0.2126 * red + 0.7152 * green + 0.0722 * blue
+    }
+
     /// The text colour that reads best on this one.
     pub fn contrast(self) -> Self {
-        let [red, green, blue] = self.channels().map(|channel| (f64::from(channel) / 255.0).powf(2.2));
-        if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.19 { Self::DARK } else { Self::WHITE }
+        if self.luminance() > 0.19 { Self::DARK } else { Self::WHITE }
+    }
+
+    /// This colour, or one near it in which a thin line shows on the page.
+    pub fn for_line(self, ink: Ink) -> Self {
+        let [own, page] = [self, ink.page].map(|colour| colour.luminance() + 0.05);
+        if own.max(page) / own.min(page) < 1.8 { self.towards(ink.text, 0.2) } else { self }
     }
 }
 

@@ -66,6 +66,7 @@ pub struct Canvas {
     pub format: Format,
     /// The first heading, which names the file.
     pub title: Option<String>,
+    pub title_size: f64,
     /// For the HTML page's script: the values under each plot.
     pub readings: Vec<serde_json::Value>,
     own_title: Option<String>,
@@ -86,6 +87,7 @@ impl Canvas {
             palette: Palette::new(&request.colours, ink)?,
             format: request.format,
             title: None,
+            title_size: if width < NARROW { 15.0 } else { 18.0 },
             readings: Vec::new(),
             own_title: request.title.clone(),
         })
@@ -161,7 +163,7 @@ impl Canvas {
     /// A figure's heading, and a note on how to read it.
     pub fn heading(&mut self, title: &str, note: &str) {
         let title = self.own_title.take().unwrap_or_else(|| title.to_owned());
-        let size = if self.title.is_some() || self.is_narrow() { 15.0 } else { 18.0 };
+        let size = if self.title.is_some() { 15.0 } else { self.title_size };
         self.paragraph(&title, self.font(size).bold(), 3);
         self.title.get_or_insert(title);
         self.top += 2.0;

@@ -65,7 +65,7 @@ pub fn rounded(value: f64, count: usize) -> f64 {
 fn digits(value: f64, count: usize) -> String {
     match rounded(value, count) {
         0.0 => "0".to_owned(),
-        value if (1e-4..1e6).contains(&value.abs()) => value.to_string(),
+        value if (1e-6..1e6).contains(&value.abs()) => value.to_string(),
         value => format!("{value:e}"),
     }
 }

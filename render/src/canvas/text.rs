@@ -2,6 +2,7 @@
 //!
 //! Liberation Sans has the widths of Arial and Helvetica, so text that fits here fits in any browser.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::sync::LazyLock;
 
@@ -15,6 +16,9 @@ pub static FONTS: [&[u8]; 2] =
     [include_bytes!("../../fonts/LiberationSans-Regular.ttf"), include_bytes!("../../fonts/LiberationSans-Bold.ttf")];
 /// Opens a run of characters that the embedded font lacks.
 pub const OTHER_FONT: &str = r#"<tspan font-family="sans-serif">"#;
+
+/// Words that stay on the line of their number.
+const UNITS: [&str; 5] = ["µs", "ms", "s", "min", "h"];
 
 struct Metrics {
     face: Face<'static>,
@@ -114,11 +118,12 @@ impl Font {
                 lines.push(self.shorten(rest, width));
                 break;
             }
-            let after = |marks: &[char]| rest[..fits].rfind(marks).map(|mark| mark + 1).filter(|&end| end > fits / 3);
-            let end = match rest[fits..].starts_with(' ') {
-                true => fits,
-                false => after(&[' ']).or_else(|| after(&['_', '-', '/', ','])).unwrap_or(fits),
-            };
+            let is_good = |&end: &usize| end > fits / 3;
+            let is_unit = |after: &str| UNITS.iter().any(|unit| after.split([' ', ',', '.', ')']).next() == Some(unit));
+            let spaces = rest[..rest.ceil_char_boundary(fits + 1)].rmatch_indices(' ').map(|(space, _)| space + 1);
+            let at_space = spaces.take_while(is_good).find(|&end| !is_unit(&rest[end..]));
+            let at_mark = || rest[..fits].rfind(['_', '-', '/', ',']).map(|mark| mark + 1).filter(is_good);
+            let end = at_space.or_else(at_mark).unwrap_or(fits);
             lines.push(rest[..end].trim_end().to_owned());
             rest = rest[end..].trim_start();
         }
@@ -158,7 +163,8 @@ pub struct Spans<'a>(pub &'a str);
 impl fmt::Display for Spans<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let is_missing = |character: char| character > '\u{ff}' && METRICS[0].face.glyph_index(character).is_none();
-        let mut rest = self.0;
+        let marked = in_reading_order(self.0);
+        let mut rest = &*marked;
         while let Some(start) = rest.find(is_missing) {
             let (before, run) = rest.split_at(start);
             let (run, after) = run.split_at(run.find(|character| !is_missing(character)).unwrap_or(run.len()));
@@ -167,4 +173,23 @@ impl fmt::Display for Spans<'_> {
         }
         Escaped(rest).fmt(out)
     }
+}
+
+/// Ends each name in a right-to-left script with a left-to-right mark. Without it, a number that follows the name
+/// would be shown before it.
+fn in_reading_order(text: &str) -> Cow<'_, str> {
+    let is_reversed = |character: char| matches!(character, '\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}');
+    if !text.contains(is_reversed) {
+        return text.into();
+    }
+    let mark = |piece: &str, after: &str| {
+        piece.ends_with(is_reversed) && !after.trim_start_matches([' ', '_', '-']).starts_with(is_reversed)
+    };
+    let (mut marked, mut done) = (String::new(), 0);
+    for piece in text.split_inclusive(is_reversed) {
+        done += piece.len();
+        marked += piece;
+        marked.extend(mark(piece, &text[done..]).then_some('\u{200e}'));
+    }
+    marked.into()
 }

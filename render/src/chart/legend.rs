@@ -1,7 +1,7 @@
 //! A legend, and the room that it leaves for its plot.
 
 use super::texture::Texture;
-use crate::canvas::{Anchor, Canvas, Colour, Point, Rect, Stroke};
+use crate::canvas::{Anchor, Canvas, Colour, Font, Point, Rect, Stroke};
 
 const WIDTH: f64 = 270.0;
 const INDENT: f64 = 28.0;
@@ -34,7 +34,7 @@ impl Mark {
             Self::Swatch(colour) => canvas.rect(square, 3.0, Some(colour), Some(Stroke::new(ink.rule, 0.6))),
             Self::Numbered(colour, number) => {
                 canvas.rect(square, 4.0, Some(colour), Some(Stroke::new(ink.page, 1.0)));
-                let font = crate::canvas::Font::new(11.0, colour.contrast()).bold().anchored(Anchor::Middle);
+                let font = Font::new(11.0, colour.contrast()).bold().anchored(Anchor::Middle);
                 canvas.text((x, y), &number.to_string(), font);
             }
             Self::Mosaic(colours) => {

@@ -117,7 +117,7 @@ impl Plot {
 
     /// Draws a line through values.
     pub fn line(&self, canvas: &mut Canvas, values: Vec<(f64, f64)>, colour: Colour, width: f64) {
-        let style = RGBColor::from(colour).stroke_width(units(width) as u32);
+        let style = RGBColor::from(colour.for_line(canvas.ink)).stroke_width(units(width) as u32);
         self.chart(canvas, |chart| drop(chart.draw_series(LineSeries::new(values, style))));
     }
 

@@ -6,7 +6,7 @@ use breakeven_engine::process::Scale;
 use breakeven_engine::sweep::Axis;
 use plotters::coord::ranged1d::{DefaultFormatting, KeyPointHint, Ranged};
 
-use crate::canvas::{Quantity, rounded};
+use crate::canvas::{Font, Quantity, rounded};
 
 #[derive(Clone)]
 pub struct Ruler {
@@ -21,7 +21,7 @@ pub struct Ruler {
 
 impl Ruler {
     pub fn of(axis: &Axis) -> Self {
-        let title = match &axis.unit {
+        let title = match axis.unit.as_ref().filter(|&unit| *unit != axis.parameter) {
             Some(unit) => format!("{} ({unit})", axis.parameter),
             None => axis.parameter.clone(),
         };
@@ -61,7 +61,7 @@ impl Ruler {
     }
 
     /// The title, which says so if the scale is logarithmic.
-    pub fn caption(&self, font: crate::canvas::Font, width: f64) -> String {
+    pub fn caption(&self, font: Font, width: f64) -> String {
         let suffix = if self.scale == Scale::Log { ", log scale" } else { "" };
         font.shorten(&self.title, width - font.width(suffix)) + suffix
     }
@@ -112,7 +112,8 @@ impl Ruler {
         if self.scale == Scale::Log {
             let decades = most.log10() - least.log10();
             let choices: [&[f64]; 3] = [&[1.0, 2.0, 5.0], &[1.0, 3.0], &[1.0]];
-            let multiples = choices.into_iter().find(|each| decades * each.len() as f64 <= count as f64);
+            let multiples =
+                choices.into_iter().find(|each| decades < 3.9 && decades * each.len() as f64 <= count as f64);
             let values = self.decades(multiples.unwrap_or(&[1.0]), (decades / count as f64).ceil().max(1.0) as usize);
             if values.len() >= 3 || decades >= 1.5 {
                 return values;

@@ -70,7 +70,12 @@ impl Spots {
         let point = |&at: &usize| {
             (self.area.left + share(at % SIDE) * self.area.width, self.area.top + share(at / SIDE) * self.area.height)
         };
-        best.iter().map(|(_, places)| places.get(places.len() / 2).map(point)).collect()
+        let most_central = |places: &[usize]| {
+            let mean = |along: fn(&usize) -> usize| places.iter().map(along).sum::<usize>() / places.len().max(1);
+            let (i, j) = (mean(|at| at % SIDE), mean(|at| at / SIDE));
+            places.iter().min_by_key(|&at| (at % SIDE).abs_diff(i) + (at / SIDE).abs_diff(j)).map(point)
+        };
+        best.iter().map(|(_, places)| most_central(places)).collect()
     }
 
     /// Whether the box lies wholly in the region.

@@ -44,6 +44,7 @@ impl Table {
     }
 
     /// Columns that need less than an equal share keep what they need, and the others share the rest.
+    /// What is left over goes between them.
     fn widths(&self, font: Font, room: f64) -> Vec<f64> {
         let needed = |column: usize| {
             let cells = self.rows.iter().take(MOST_ROWS).map(|row| &row[column]);
@@ -58,7 +59,7 @@ impl Table {
             widths[column] = widths[column].min(left / (widths.len() - done) as f64);
             left -= widths[column];
         }
-        widths.iter().map(|width| width + left / widths.len() as f64).collect()
+        widths
     }
 
     pub fn draw(&self, canvas: &mut Canvas) {
@@ -78,6 +79,14 @@ impl Table {
     fn row(&self, canvas: &mut Canvas, cells: &[Cell], widths: &[f64], font: Font, rule: Colour) {
         let (mut left, top) = (canvas.margin, canvas.top + 5.0);
         let mut bottom = top + font.line_height();
+        // A last column of numbers ends at the margin.
+        let ends_in_number = self.columns.last().is_some_and(|column| column.1);
+        let spare = canvas.room() - widths.iter().sum::<f64>();
+        let gap = if ends_in_number {
+            (spare + PADDING) / (widths.len() - 1).max(1) as f64
+        } else {
+            spare / widths.len() as f64
+        };
         for ((cell, &width), &(_, is_number)) in cells.iter().zip(widths).zip(&self.columns) {
             let font = Font { bold: cell.bold, ..font };
             if cell.swatch.is_some() {
@@ -88,9 +97,9 @@ impl Table {
                 true => canvas.lines((left + width - PADDING, top), &lines, font.anchored(Anchor::End)),
                 false => canvas.lines((left + cell.indent(), top), &lines, font),
             });
-            left += width;
+            left += width + gap;
         }
         canvas.top = bottom + 5.0;
-        canvas.line(&[(canvas.margin, canvas.top), (left, canvas.top)], Stroke::new(rule, 0.8));
+        canvas.line(&[(canvas.margin, canvas.top), (canvas.width - canvas.margin, canvas.top)], Stroke::new(rule, 0.8));
     }
 }

@@ -1,6 +1,6 @@
 //! Hatching and dots. They are clipped lines and not SVG patterns, which many programs print as blurred pixels.
 
-use crate::canvas::{Canvas, Colour, Px, Rect, Through, hash};
+use crate::canvas::{Canvas, Colour, Px, Rect, Stroke, Through, hash};
 
 #[derive(Clone, Copy)]
 pub enum Texture {
@@ -42,7 +42,7 @@ impl Texture {
     }
 
     pub fn swatch(self, canvas: &mut Canvas, area: Rect) {
-        canvas.rect(area, 0.0, Some(canvas.ink.panel), Some(crate::canvas::Stroke::new(canvas.ink.muted, 0.6)));
+        canvas.rect(area, 0.0, Some(canvas.ink.panel), Some(Stroke::new(canvas.ink.muted, 0.6)));
         let corner = Through(&[(area.left, area.top)]).to_string();
         let (width, height) = (Px(area.width), Px(area.height));
         self.fill(canvas, area, &format!(r#"<path d="{corner}h{width}v{height}h-{width}z"/>"#));

@@ -7,9 +7,10 @@ use resvg::usvg::{Options, Resolvers, Tree};
 
 use super::fonts::{Fonts, name_other_fonts};
 
-/// Pixels for each CSS pixel, unless that would make more than [`MOST_PIXELS`].
-const SCALE: f32 = 2.0;
-const MOST_PIXELS: f32 = 30e6;
+/// A picture has two pixels for each CSS pixel up to this size, and then fewer, down to one.
+const USUAL_PIXELS: f32 = 9e6;
+/// Past this size it has fewer still.
+const MOST_PIXELS: f32 = 40e6;
 /// Rows drawn by one thread at a time. It is fixed, so that the pixels do not depend on the machine.
 const BAND: usize = 640;
 
@@ -19,7 +20,8 @@ pub fn render(svg: &str, inputs: Option<&str>) -> Result<Vec<u8>> {
     let tree =
         Tree::from_str(&name_other_fonts(svg), &Options::default(), &resolvers).map_err(|error| failed(&error))?;
     let size = tree.size();
-    let scale = SCALE.min((MOST_PIXELS / (size.width() * size.height())).sqrt());
+    let scale_for = |pixels: f32| (pixels / (size.width() * size.height())).sqrt();
+    let scale = scale_for(USUAL_PIXELS).clamp(1.0, 2.0).min(scale_for(MOST_PIXELS));
     let [width, height] = [size.width(), size.height()].map(|length| ((length * scale) as usize).max(1));
     let mut pixels = vec![0; width * height * 3];
     pixels.par_chunks_mut(BAND * width * 3).enumerate().for_each(|(band, opaque)| {
@@ -40,8 +42,9 @@ fn encode(pixels: &[u8], width: u32, height: u32, inputs: Option<&str>) -> Resul
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, width, height);
     encoder.set_color(png::ColorType::Rgb);
-    encoder.set_deflate_compression(png::DeflateCompression::Level(3));
-    encoder.set_filter(png::Filter::Up);
+    encoder.set_deflate_compression(png::DeflateCompression::Level(5));
+    // On flat colours and text, every filter makes the file larger.
+    encoder.set_filter(png::Filter::NoFilter);
     if let Some(inputs) = inputs {
         encoder.add_itxt_chunk("Comment".to_owned(), inputs.to_owned())?;
     }

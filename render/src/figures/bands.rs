@@ -75,7 +75,10 @@ fn draw(canvas: &mut Canvas, subject: &Subject, grid: &Grid, bands: &Bands, mut 
     entries.extend(beyond.iter().map(Overlay::entry).chain(point_entry));
     let plot = regions::plot(canvas, grid, &entries);
     bands.paint(canvas, &plot);
-    Map::new(&grid.cells, grid.regions.len(), plot.area).stroke(canvas, border);
+    // A light line under the dark one shows on the darkest bands.
+    for stroke in [Stroke::new(Colour::WHITE, 2.4 * border.width), border] {
+        Map::new(&grid.cells, grid.regions.len(), plot.area).stroke(canvas, stroke);
+    }
     beyond.iter().for_each(|overlay| overlay.draw(canvas, &plot));
     plot.axes(canvas, false);
     let point = point.map(|(x, y)| plot.point(x, y));

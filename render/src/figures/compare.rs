@@ -96,7 +96,7 @@ pub fn draw(canvas: &mut Canvas, subject: &Subject, sides: [Side; 2]) {
 }
 
 fn change_of_cost(canvas: &mut Canvas, subject: &Subject, sides: &[Side; 2], changed: &Cells<u16>) {
-    let note = format!("Under {}, against {}.", words::clipped(sides[1].name), words::clipped(sides[0].name));
+    let note = format!("How “{}” differs from “{}”.", words::clipped(sides[1].name), words::clipped(sides[0].name));
     canvas.heading(&format!("The change in the best {}", subject.cost()), &note);
     let limits = [-0.5, -0.25, -0.1, -0.01, 0.01, 0.1, 0.25, 1.0];
     let labels = [

@@ -1,10 +1,11 @@
 //! Each choice's cost along one parameter, with the break-evens.
 
 use breakeven_engine::Level;
-use breakeven_engine::sweep::Curves;
+use breakeven_engine::sweep::{Cells, Curves};
 
+use super::regions::Overlay;
 use super::words::{self, Subject};
-use crate::canvas::{Anchor, Canvas, Colour, DISTINCT, Rect, Stroke, Taken, counted};
+use crate::canvas::{Anchor, Canvas, Colour, DISTINCT, Font, Rect, Stroke, Taken, counted};
 use crate::chart::{Entry, Mark, Plot, Ruler, legend};
 use crate::request::Format;
 
@@ -21,7 +22,8 @@ fn winner(curves: &Curves, at: usize) -> Option<usize> {
     costs.min_by(|one, other| one.1.total_cmp(&other.1)).map(|(position, _)| position)
 }
 
-pub fn draw(canvas: &mut Canvas, subject: &Subject, curves: &Curves, level: Level) {
+/// `beyond` is 1 along the axis where the best plan lies beyond the measured data.
+pub fn draw(canvas: &mut Canvas, subject: &Subject, curves: &Curves, level: Level, beyond: Option<&Cells<u16>>) {
     let (parameter, values) = (&curves.x.parameter, &curves.x.values);
     let note = match curves.break_evens.len() {
         0 => "The answer does not change along this axis.".to_owned(),
@@ -48,7 +50,7 @@ pub fn draw(canvas: &mut Canvas, subject: &Subject, curves: &Curves, level: Leve
         let mark = if curve.wins {
             Mark::Numbered(colours[rank], rank + 1)
         } else {
-            Mark::Line(Stroke::new(colours[rank], 1.5))
+            Mark::Line(Stroke::new(colours[rank].for_line(canvas.ink), 1.5))
         };
         entries.push(Entry::new(mark, name).detail(detail));
     }
@@ -59,11 +61,17 @@ pub fn draw(canvas: &mut Canvas, subject: &Subject, curves: &Curves, level: Leve
         ));
     }
 
+    let beyond = beyond.and_then(Overlay::hatching);
+    entries.extend(beyond.iter().map(Overlay::entry));
+
     let room = legend::beside(canvas, &entries);
     let costs = curves.curves.iter().flat_map(|curve| curve.costs.iter().flatten().copied());
     let y = Ruler::holding(subject.cost(), subject.quantity(), costs).padded();
     let plot =
         Plot::new(canvas, Rect { top: room.top + HEAD, height: room.height - HEAD, ..room }, Ruler::of(&curves.x), y);
+    write!(canvas, r#"<g opacity=".45">"#);
+    beyond.iter().for_each(|overlay| overlay.draw(canvas, &plot));
+    writeln!(canvas, "</g>");
     plot.axes(canvas, true);
     break_evens(canvas, &plot, curves);
     for (rank, &curve) in order.iter().enumerate().rev() {
@@ -116,7 +124,7 @@ fn strip(
         let room = Rect::new(left, plot.area.top - STRIP - 3.0, right - left, STRIP);
         canvas.rect(room, 0.0, Some(colour), Some(Stroke::new(canvas.ink.page, 0.6)));
         if rank < DISTINCT && room.width >= 15.0 && taken.claim(room) {
-            let font = crate::canvas::Font::new(11.0, colour.contrast()).bold().anchored(Anchor::Middle);
+            let font = Font::new(11.0, colour.contrast()).bold().anchored(Anchor::Middle);
             canvas.text(room.centre(), &(rank + 1).to_string(), font);
         }
     }

@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 
 use super::graph::{self, Graph, SMALLEST_SCALE, SystemColours};
 use super::words::{self, Subject};
-use crate::canvas::{Canvas, counted};
+use crate::canvas::{Anchor, Canvas, counted};
 use crate::chart::{Cell, Table};
 
 const GAP: f64 = 32.0;
@@ -49,6 +49,7 @@ pub fn table(names: &[&str], plans: &[&Plan], colours: &SystemColours) -> Table 
     row("Systems", &|plan| Some(Cell { bold: true, ..words::systems(plan).into() }), "");
     row("Time", &|plan| Some(Cell { bold: true, ..words::time(plan.time_ms).into() }), "");
     row("90% of runs", &|plan| plan.interval_ms.map(|interval| words::time_range(interval).into()), "");
+    row("Beyond the data", &|plan| (!plan.extrapolations.is_empty()).then(|| "yes".into()), "no");
     row("Price", &|plan| plan.money.map(|money| words::plain(money).into()), "");
     row("Above the best", &|plan| plan.margin.map(|margin| words::percent(margin).into()), "–");
     row("Chance to be better", &|plan| plan.chance.map(|chance| words::percent(chance).into()), "–");
@@ -92,7 +93,7 @@ pub fn draw(canvas: &mut Canvas, subject: &Subject, sides: &[Side; 2], colours: 
             true => (canvas.margin, canvas.top + 24.0, canvas.room()),
             false => (canvas.margin + position as f64 * (half + GAP), first_top, half),
         };
-        let font = canvas.font(13.0).bold().anchored(crate::canvas::Anchor::Middle);
+        let font = canvas.font(13.0).bold().anchored(Anchor::Middle);
         let top = canvas.lines((left + width / 2.0, top), &[font.shorten(&side.name, width)], font) + 10.0;
         let is_faint = |step: &Step| !differing.is_empty() && !differing.contains(step.operator.as_str());
         let bottom = graph.draw(canvas, (left, top), width, colours, &is_faint);

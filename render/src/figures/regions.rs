@@ -5,7 +5,7 @@ use breakeven_engine::{Level, Objective};
 
 use super::runs::Runs;
 use super::words::{self, Subject, percent};
-use crate::canvas::{Anchor, Canvas, Colour, DISTINCT, Font, Point, Rect, Stroke, Taken, counted};
+use crate::canvas::{Anchor, Canvas, Colour, DISTINCT, Font, Point, Quantity, Rect, Stroke, Taken, counted};
 use crate::chart::{Border, Entry, Field, Map, Mark, Plot, Ruler, Spots, Texture, legend, reading};
 use crate::request::MeasuredRun;
 
@@ -95,7 +95,7 @@ pub fn plot(canvas: &mut Canvas, grid: &Grid, entries: &[Entry]) -> Plot {
 /// A grid's costs, for hovering.
 pub fn costs(grid: &Grid) -> Option<Field<'_>> {
     let name = if grid.objective == Objective::Money { "price" } else { "time" };
-    grid.costs().map(|cells| Field { name, quantity: crate::canvas::Quantity::of(grid.objective), cells })
+    grid.costs().map(|cells| Field { name, quantity: Quantity::of(grid.objective), cells })
 }
 
 /// The share of a mask's cells that are 1.
@@ -112,8 +112,12 @@ pub struct Overlay<'a> {
 
 impl<'a> Overlay<'a> {
     pub fn beyond_data(grid: &'a Grid) -> Option<Self> {
-        let mask = grid.extrapolated.as_ref().filter(|mask| mask.values.contains(&1))?;
-        Some(Self { mask, texture: Texture::Hatch, meaning: "beyond the measured data" })
+        Self::hatching(grid.extrapolated.as_ref()?)
+    }
+
+    /// Marks the cells that are 1 as beyond the data, if there are any.
+    pub fn hatching(mask: &'a Cells<u16>) -> Option<Self> {
+        mask.values.contains(&1).then_some(Self { mask, texture: Texture::Hatch, meaning: "beyond the measured data" })
     }
 
     pub fn entry(&self) -> Entry {

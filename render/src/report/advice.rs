@@ -1,6 +1,7 @@
 //! The recommendation, in words.
 
-use breakeven_engine::answer::{BreakEven, Direction, Event, Forecast};
+use breakeven_engine::answer::{BreakEven, Direction, Event, Forecast, Step};
+use breakeven_engine::process::Scale;
 use breakeven_engine::{Answer, Level, Objective, Plan, Problem, Result};
 
 use crate::canvas::{Canvas, Rect};
@@ -10,6 +11,7 @@ const PADDING: f64 = 16.0;
 /// The table further down has them all.
 const BREAK_EVENS: usize = 3;
 const NAMED_OPERATORS: usize = 3;
+const NOTABLE_CHANCE: f64 = 0.1;
 
 /// What to call a plan beside the best one, at the question's level.
 pub fn choice(problem: &Problem, plan: &Plan, best: &Plan) -> String {
@@ -18,7 +20,7 @@ pub fn choice(problem: &Problem, plan: &Plan, best: &Plan) -> String {
         Level::System => systems,
         Level::Type => format!("{} ({systems})", problem.key(plan)),
         Level::Plan => {
-            let change = |step: &breakeven_engine::answer::Step| {
+            let change = |step: &Step| {
                 let before = best.steps.iter().find(|before| before.operator == step.operator);
                 match before.filter(|before| (&before.system, &before.variant) == (&step.system, &step.variant)) {
                     None => Some(format!("{} on {}", step.operator, words::placement(step))),
@@ -72,6 +74,13 @@ fn sentences(problem: &Problem, subject: &Subject, answer: &Answer, given: Optio
             format!("The runner-up is {}{margin}.{}", choice(problem, second, best), chance.unwrap_or_default())
         }
     });
+    // A slower plan that shares less with the best one can be the likelier to beat it.
+    let chance = |plan: &Plan| plan.chance.unwrap_or(0.0);
+    let likeliest = answer.alternatives.iter().skip(1).max_by(|one, other| chance(one).total_cmp(&chance(other)));
+    let rival = likeliest.filter(|plan| chance(plan) > answer.runner_up_chance.unwrap_or(0.0).max(NOTABLE_CHANCE));
+    sentences.extend(rival.map(|plan| {
+        format!("A likelier rival is {}, with a chance of {}.", choice(problem, plan, best), percent(chance(plan)))
+    }));
     sentences.extend(nearest(problem, answer).into_iter().map(|break_even| {
         let way = if break_even.direction == Direction::Above { "rises above" } else { "falls below" };
         let (parameter, then) = (clipped(&break_even.parameter), choice(problem, &break_even.plan, best));
@@ -91,8 +100,7 @@ fn nearest<'a>(problem: &Problem, answer: &'a Answer) -> Vec<&'a BreakEven> {
     let distance = |break_even: &BreakEven| {
         let (parameter, now) =
             (&problem.process().parameters()[&break_even.parameter], answer.at[&break_even.parameter]);
-        let even =
-            |value: f64| if parameter.scale == breakeven_engine::process::Scale::Log { value.ln() } else { value };
+        let even = |value: f64| if parameter.scale == Scale::Log { value.ln() } else { value };
         ((even(break_even.value) - even(now)) / (even(parameter.max) - even(parameter.min))).abs()
     };
     let mut break_evens: Vec<&BreakEven> = answer.break_evens.iter().collect();

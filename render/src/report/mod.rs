@@ -13,7 +13,7 @@ use crate::chart::Table;
 use crate::figures::graph::{self, Graph, SMALLEST_SCALE};
 use crate::figures::words::{self, Subject};
 use crate::figures::{curves, difference, regions, surface};
-use crate::request::{DiagramRequest, Picture};
+use crate::request::{DiagramRequest, Format, Picture};
 use crate::{diagram, export};
 
 /// Tables need this much width.
@@ -34,22 +34,23 @@ struct Findings {
 }
 
 impl Findings {
-    fn new(asked: &Problem, problem: &Problem, sweep: &SweepRequest, toss_ups: bool) -> Result<Self> {
+    fn new(asked: &Problem, problem: &Problem, sweep: &SweepRequest, request: &DiagramRequest) -> Result<Self> {
         let given = asked.question().plan.is_some().then(|| asked.best());
         let mut findings = Self { answer: problem.answer()?, given, grids: Vec::new(), margins: None, curves: None };
         let varying = problem.process().parameters().values().filter(|parameter| parameter.min < parameter.max).count();
-        let mut sweep = sweep.clone();
+        let mut sweep = diagram::coarse(sweep);
         if varying >= 2 || sweep.y.is_some() {
             let [x, y] = problem.axes(&sweep)?;
             (sweep.x, sweep.y) = (Some(x.parameter), Some(y.parameter));
             for level in [Level::Type, Level::System, Level::Plan] {
-                findings.grids.push(problem.with_level(level).sweep(&sweep, Detail::ALL)?);
+                let costs = level == findings.answer.level || request.format == Format::Html;
+                findings.grids.push(problem.with_level(level).sweep(&sweep, Detail { costs, ..Detail::ALL })?);
             }
         }
         if varying >= 1 || sweep.x.is_some() {
             findings.curves = Some(problem.curves(&sweep)?);
         }
-        let grid = findings.main_grid().filter(|_| toss_ups);
+        let grid = findings.main_grid().filter(|_| request.toss_ups);
         findings.margins = grid.map(|grid| diagram::margins(problem, &sweep, grid)).transpose()?;
         Ok(findings)
     }
@@ -75,15 +76,16 @@ pub fn report(asked: &Problem, sweep: &SweepRequest, request: &DiagramRequest) -
         ..asked.question().clone()
     };
     let problem = &diagram::reworded(asked, &mut question)?;
-    let findings = Findings::new(asked, problem, sweep, request.toss_ups)?;
+    let findings = Findings::new(asked, problem, sweep, request)?;
 
     let (canvas, named) = (&mut page, diagram::subject(problem, sweep));
     let description = problem.process().file().description.as_deref();
+    canvas.title_size = 26.0;
     canvas.heading(&named.title("where to run it"), description.unwrap_or_default());
     let subject = &Subject { process: "", ..named };
     advice::draw(canvas, problem, subject, &findings.answer, findings.given.as_ref());
     maps(canvas, subject, &findings, request)?;
-    break_evens(canvas, problem, subject, &findings);
+    break_evens(canvas, problem, subject, &findings)?;
     plans(canvas, problem, subject, &findings.answer);
     section(canvas, "How good the model is");
     trust::draw(canvas, problem.model(), &findings.answer, findings.main_grid());
@@ -121,7 +123,7 @@ fn maps(canvas: &mut Canvas, subject: &Subject, findings: &Findings, request: &D
     Ok(())
 }
 
-fn break_evens(canvas: &mut Canvas, problem: &Problem, subject: &Subject, findings: &Findings) {
+fn break_evens(canvas: &mut Canvas, problem: &Problem, subject: &Subject, findings: &Findings) -> Result<()> {
     let Findings { answer, curves, .. } = findings;
     section(canvas, "Break-evens");
     if answer.break_evens.is_empty() {
@@ -143,8 +145,9 @@ fn break_evens(canvas: &mut Canvas, problem: &Problem, subject: &Subject, findin
     if let Some(curves) = curves {
         canvas.top += 26.0;
         canvas.wanted_bottom = Some(canvas.top + canvas.room() * 0.5);
-        curves::draw(canvas, subject, curves, answer.level);
+        curves::draw(canvas, subject, curves, answer.level, diagram::beyond_data(problem, &curves.x)?.as_ref());
     }
+    Ok(())
 }
 
 fn plans(canvas: &mut Canvas, problem: &Problem, subject: &Subject, answer: &Answer) {

@@ -52,7 +52,7 @@ fn the_figures_are_those_worked_out_by_hand() {
             "toss_ups: true",
             &["2 regions", "no plan can run", "beyond the measured data", "toss-up", "rows = 1k, share = 0.5"],
         ),
-        ("kind: curves", &["11k", "Fastest somewhere"]),
+        ("kind: curves", &["11k", "Fastest somewhere", "beyond the measured data"]),
         ("kind: graph", &["On small: 11 ms", "500 rows"]),
         ("kind: difference", &["11 ms 101 ms", "They differ in 2 operators"]),
         ("{kind: difference, other_at: {rows: 100000}}", &["The fastest at rows = 100k", "11 ms 101 ms"]),
@@ -85,8 +85,8 @@ fn two_models_are_compared() {
 fn the_part_of_the_surface_that_is_nearest_is_drawn_last() {
     let mut case = Case::plain();
     case.sweep.x_range = Some([10.0, 1e6]);
-    // A positive azimuth moves the viewer towards the high end of x, where the blue region is.
-    for (azimuth, is_blue) in [(70, true), (-70, false)] {
+    // A positive azimuth moves the viewer towards the low end of x, where the red region is.
+    for (azimuth, is_blue) in [(70, false), (-70, true)] {
         let fields = format!("{{kind: cost, azimuth: {azimuth}, colours: {{small: '#ff0000', large: '#0000ff'}}}}");
         let svg = draw(&format!("surface{azimuth}"), &case, &fields);
         let (_, last_fill) = svg.rsplit_once("z\" fill=\"#").unwrap();

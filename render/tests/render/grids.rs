@@ -201,7 +201,7 @@ fn names_stay_text() {
         let request = request(&format!("{{theme: {theme}, title: '</title><script>'}}"));
         let svg = legible(&format!("names-{theme}"), &request, |request| plan_diagram(&grid, request));
         assert_says(&svg, &[ODD_NAMES[0], ODD_NAMES[1], ODD_NAMES[2], ODD_NAMES[4], "beyond the measured data"]);
-        assert!(!svg.contains("<script"));
+        assert!(!svg.contains("<script") && svg.contains("مختلط</tspan>\u{200e}"));
         let page = text(plan_diagram(&grid, &DiagramRequest { format: Format::Html, ..request }));
         assert_eq!((page.matches("<script").count(), page.matches("</script").count()), (2, 2));
     }

@@ -5,7 +5,7 @@ use breakeven_render::{DiagramRequest, Format};
 use resvg::usvg::roxmltree;
 use serde_json::{Map, Value};
 
-use crate::support::{Case, ODD_NAMES, assert_says, legible, request, text};
+use crate::support::{Case, ODD_NAMES, assert_says, legible, request, sample, text};
 
 fn draw(name: &str, case: &Case) -> String {
     legible(name, &request("{}"), |request| case.report(request))
@@ -48,6 +48,30 @@ fn large_and_oddly_named_reports_are_legible_and_under_a_megabyte() {
         let page = text(case.report(&request("format: html")));
         assert!(page.len() < 1_000_000, "{name} has {} bytes", page.len());
         assert_eq!(page.matches("<script").count(), 2);
+    }
+}
+
+#[test]
+fn the_measured_sample_has_a_report_under_a_megabyte_in_each_format() {
+    let case = Case::new(&sample("measured/enrich-orders.yaml"), &sample("measured/model.yaml"), "{}");
+    assert_says(&draw("report-measured", &case), &["Nine runs in ten", "held out"]);
+    for format in ["svg", "html", "png"] {
+        let bytes = case.report(&request(&format!("format: {format}"))).unwrap().bytes.len();
+        assert!(bytes < 1_000_000, "{format} has {bytes} bytes");
+    }
+}
+
+#[test]
+fn the_other_samples_have_legible_reports() {
+    for (name, process, model, sweep) in [
+        ("sales", "measured/sales-report.yaml", "measured/model.yaml", "{}"),
+        ("sensors", "sensors/sensor-alerts.yaml", "sensors/model.yaml", "{x: profiles, y: events}"),
+        ("federation", "federation/two-sources.yaml", "federation/model.yaml", "{x: VP1, y: VP3}"),
+    ] {
+        assert_says(
+            &draw(&format!("report-{name}"), &Case::new(&sample(process), &sample(model), sweep)),
+            &["Run it on"],
+        );
     }
 }
 

@@ -119,7 +119,12 @@ impl<'a> Graph<'a> {
     fn step(&self, canvas: &mut Canvas, position: usize, colour: Colour, is_faint: bool) {
         let (step, room, ink) = (&self.plan.steps[position], self.room(position), canvas.ink);
         let colour = if is_faint { colour.towards(ink.page, 0.75) } else { colour };
-        canvas.rect(room, 5.0, Some(colour.towards(ink.page, 0.88)), Some(Stroke::new(colour, 1.2)));
+        canvas.rect(
+            room,
+            5.0,
+            Some(colour.towards(ink.page, 0.88)),
+            Some(Stroke::new(if is_faint { ink.rule } else { colour.for_line(ink) }, 1.2)),
+        );
         canvas.rect(Rect { height: HEAD, ..room }, 5.0, Some(colour), None);
         canvas.rect(Rect { top: room.top + HEAD / 2.0, height: HEAD / 2.0, ..room }, 0.0, Some(colour), None);
         let row = |canvas: &mut Canvas, y: f64, text: &str, value: &str, font: Font| {
@@ -163,7 +168,8 @@ pub fn key(canvas: &mut Canvas, colours: &SystemColours, plans: &[&Plan]) {
 /// A plan's systems and costs, in a sentence.
 pub fn summary(plan: &Plan) -> String {
     let startup = (plan.startup_ms > 0.0).then(|| format!(", with {} of start-up", words::time(plan.startup_ms)));
-    format!("On {}: {}{}.", words::systems(plan), words::costs(plan), startup.unwrap_or_default())
+    let caveat = if plan.extrapolations.is_empty() { "" } else { " That lies beyond the measured data." };
+    format!("On {}: {}{}.{caveat}", words::systems(plan), words::costs(plan), startup.unwrap_or_default())
 }
 
 pub fn draw(canvas: &mut Canvas, subject: &Subject, graph: &Graph, colours: &SystemColours) {

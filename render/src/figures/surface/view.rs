@@ -97,10 +97,10 @@ impl View {
     }
 
     /// Draws the axes. Their text stays within `room`.
-    pub fn axes(&self, canvas: &mut Canvas, rulers: &[Ruler; 3], room: Rect) {
-        let (mut taken, centre) = (Taken::default(), self.point(0.5, 0.5, 0.0));
+    pub fn axes(&self, canvas: &mut Canvas, rulers: &[Ruler; 3], room: Rect, taken: &mut Taken) {
+        let centre = self.point(0.5, 0.5, 0.0);
         for (ruler, edge) in rulers.iter().zip(self.edges()).rev() {
-            axis(canvas, ruler, edge, centre, room, &mut taken);
+            axis(canvas, ruler, edge, centre, room, taken);
         }
     }
 }
@@ -118,17 +118,20 @@ fn axis(canvas: &mut Canvas, ruler: &Ruler, [start, end]: [Point; 2], centre: Po
     for (value, label) in &ruler.ticks {
         let (share, width) = (ruler.share(*value), font.width(label));
         canvas.line(&[at(share, 0.0), at(share, 4.0)], stroke);
-        let depth = outward.0.abs() * width + outward.1.abs() * font.size;
-        let place = Rect::around(at(share, 7.0 + depth / 2.0), width + 4.0, font.size + 2.0).within(room);
+        // To the side of its tick, so that the two labels at the front corner both have room.
+        let (x, y) = at(share, 6.0);
+        let aside = ((width / 2.0 + 1.0) * (3.0 * outward.0).clamp(-1.0, 1.0), 7.0 * outward.1);
+        let place = Rect::around((x + aside.0, y + aside.1), width + 4.0, font.size + 2.0).within(room);
         if taken.claim(place) {
             canvas.text(place.centre(), label, font);
-            reach = reach.max(7.0 + depth);
+            let half_depth = (outward.0.abs() * width + outward.1.abs() * font.size) / 2.0;
+            reach = reach.max(6.0 + aside.0 * outward.0 + aside.1 * outward.1 + half_depth);
         }
     }
     // Never upside down, and upwards where it is upright.
     let angle = (run.1 / run.0).atan();
     let turn = if angle.abs() > FRAC_PI_2 - 1e-3 { -90.0 } else { angle.to_degrees() };
     let font = Font { turn, ..canvas.font(13.0).anchored(Anchor::Middle) };
-    let place = Rect::around(at(0.5, reach + 13.0), 16.0, 16.0).within(room);
-    canvas.text(place.centre(), &ruler.caption(font, (length * 0.9).max(90.0)), font);
+    let place = Rect::around(at(0.5, reach + 11.0), 16.0, 16.0).within(room);
+    canvas.text(place.centre(), &ruler.caption(font, (length * 0.9).max(130.0)), font);
 }
