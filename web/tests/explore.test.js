@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 
+import { channelsOf } from "../public/app/diagrams/colours.js";
 import { KINDS } from "../public/app/explore/kinds.js";
 import { DUEL, STAR } from "./fixtures.js";
 import { assertAccessible, eventually, explore, fieldsOf, settled, shows, spot } from "./harness.js";
@@ -53,10 +54,10 @@ scenario("opens on the sample's plan diagram, with the server's answer in words"
 
 scenario("says what wins, by how much and where that changes, and draws it there", async ({ open }) => {
   const page = await open(explore(DUEL));
-  await shows(answerOf(page), "laptop wins at rows = 1K and kept = 0.5, with 11 ms.");
+  await shows(answerOf(page), "laptop wins at rows = 1k and kept = 0.5, with 11 ms.");
   await shows(
     answerOf(page),
-    "The runner-up, cluster, is 9.2× as slow. That changes when rows rises above 11K, where cluster wins.",
+    "The runner-up, cluster, is 9.2× as slow. That changes when rows rises above 11k, where cluster wins.",
   );
   const { laptop, cluster } = await coloursOf(page);
   assert.notEqual(laptop, cluster);
@@ -107,7 +108,7 @@ scenario("hover gives the answer, a click the plan, and a second click the diffe
   await page.mouse.click(...(await spot(page, 0.8, 0.3)));
   await shows(page.getByRole("group", { name: "The plan as a graph" }), "work cluster 200 ms");
   await shows(page.getByRole("list", { name: "Where the time goes" }), /work 200 ms/);
-  await shows(page.getByRole("list", { name: "Break-evens" }), "rows below 11K laptop");
+  await shows(page.getByRole("list", { name: "Break-evens" }), "rows below 11k laptop");
   const tint = await page
     .locator(".graph li")
     .first()
@@ -122,8 +123,8 @@ scenario("hover gives the answer, a click the plan, and a second click the diffe
   await dragBetween(page, await spot(page, 0.2, 0.7), await spot(page, 0.9, 0.7));
   await shows(page.getByRole("complementary"), "Every operator runs the same way at both points.");
   await page.getByRole("button", { name: "Remove B" }).click();
-  await page.getByRole("button", { name: "rows below 11K" }).click();
-  await shows(answerOf(page), "laptop wins at rows = 11K");
+  await page.getByRole("button", { name: "rows below 11k" }).click();
+  await shows(answerOf(page), "laptop wins at rows = 11k");
 });
 
 scenario("zoom and pan sweep the new window at a cell a pixel", async ({ open }) => {
@@ -180,7 +181,7 @@ scenario("switches systems off, pins operators, scales costs and counts money", 
   const page = await open(explore(DUEL), { refusals: [422] });
   const { laptop, cluster } = await coloursOf(page);
   await page.getByRole("checkbox", { name: "laptop" }).uncheck();
-  await shows(answerOf(page), "cluster wins at rows = 1K and kept = 0.5, with 101 ms. Nothing else can run here.");
+  await shows(answerOf(page), "cluster wins at rows = 1k and kept = 0.5, with 101 ms. Nothing else can run here.");
   assert.deepEqual(await coloursOf(page), { cluster });
 
   await page.getByRole("checkbox", { name: "cluster" }).uncheck();
@@ -232,6 +233,18 @@ scenario("shows every kind of diagram that the server has", async ({ open, serve
     const picture = page.getByRole("img", { name: `${title}.` });
     await eventually(async () => assert.ok((await picture.evaluate((image) => image.naturalWidth)) > 300));
   }
+});
+
+scenario("a picture from the server has the viewer's colours, even if it is opened first", async ({ open }) => {
+  const sample = { process: "enrich-orders", model: "measured", x: "orders", y: "customers" };
+  const page = await open("#/data");
+  const asked = page.waitForRequest("**/diagrams");
+  await page.evaluate((fragment) => location.assign(fragment), explore({ ...sample, kind: "contours" }));
+  const { colours } = (await asked).postDataJSON();
+  await page.getByRole("radio", { name: "Plan diagram" }).check();
+  const largest = Object.entries(await coloursOf(page)).slice(0, 3);
+  assert.equal(largest.length, 3);
+  for (const [label, colour] of largest) assert.equal(`rgb(${channelsOf(colours[label]).join(", ")})`, colour);
 });
 
 scenario("the URL holds the whole view, and Back undoes a step", async ({ open }) => {

@@ -98,5 +98,5 @@ scenario("copied commands run as they are, whatever the names", async ({ open, s
   assert.ok(!existsSync(join(cwd, "ran")));
 
   const linked = await open(new URL(await copy(page, "Link to this view")).hash);
-  await shows(linked.getByRole("region", { name: "Answer" }), `${ODD_NAMES.cluster} wins at rows = 2K`);
+  await shows(linked.getByRole("region", { name: "Answer" }), `${ODD_NAMES.cluster} wins at rows = 2k`);
 });

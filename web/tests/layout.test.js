@@ -31,6 +31,8 @@ function findFlaws() {
   const root = document.documentElement;
   if (root.scrollWidth > root.clientWidth) flaws.push("the page scrolls sideways");
 
+  const tables = [...document.querySelectorAll(".details table")];
+  if (tables.some((table) => table.offsetWidth > table.parentElement.clientWidth + 1)) flaws.push("a table is cut off");
   const texts = [...document.querySelectorAll(".tick, .axis-title, .region-label, .zoom, .graph li, .edge-label")];
   const boxes = texts.map((element) => {
     const range = new Range();

@@ -58,7 +58,7 @@ scenario("from a dropped log to a downloaded report", async ({ open }) => {
 
   await shows(
     page.getByRole("region", { name: "Answer" }),
-    /small wins at .* rows rises above 1[01][.\d]*K, where large wins/,
+    /small wins at .* rows rises above 1[01][.\d]*k, where large wins/,
   );
   const report = await download(page, "Report as SVG");
   assert.equal(report.name, "mine-report.svg");

@@ -24,7 +24,7 @@ import { fetchJson } from "./client.js";
  * @property {Float32Array} [costs] Time or money, and NaN where no plan can run.
  */
 
-/** @param {object} request @param {AbortSignal} signal @returns {Promise<Grid>} */
+/** @param {object} request @param {AbortSignal} [signal] @returns {Promise<Grid>} */
 export async function fetchSweep(request, signal) {
   /** @type {CompactGrid} */
   const packed = await fetchJson("/sweeps", { json: { ...request, format: "compact" }, signal });

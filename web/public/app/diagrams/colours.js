@@ -6,6 +6,8 @@
 const HUES = "56b4e9 e69f00 009e73 cc79a7 0072b2 f0e442 d55e00 771144 00eebb 223399 665500 aa3377 bbccff 99bb88".split(
   " ",
 );
+/** The colours after the systems' own that sets of systems choose among by name. */
+const SPARE_COLOURS = 8;
 const GOLDEN_RATIO = 0.618034;
 
 /** @param {string} colour @returns {number[]} Red, green and blue, from 0 to 255. */
@@ -44,17 +46,17 @@ export class Palette {
   #given = new Map();
   /** How many plans have a shade of each colour. @type {Map<string, number>} */
   #shades = new Map();
-  /** @type {Set<string>} */
+  /** @type {Set<number>} */
   #taken = new Set();
   #systems;
   #tied;
-  #spare;
+  #next;
 
   /** @param {string[]} systems @param {ProcessFile} process */
   constructor(systems, process) {
     this.#tied = new Set(process.operators.flatMap(({ systems: only }) => (only?.length === 1 ? only : [])));
     this.#systems = systems;
-    this.#spare = systems.length;
+    this.#next = systems.length + SPARE_COLOURS;
   }
 
   /** @param {string} name */
@@ -76,6 +78,7 @@ export class Palette {
 
   /** Every colour so far, by system or region key, for the pictures that the server draws. */
   all() {
+    for (const name of this.#systems) this.#set([...new Set([...this.#tied, name])].sort());
     const regions = [...this.#given].map(([key, colour]) => [JSON.parse(key)[1], colour]);
     return Object.fromEntries([...this.#systems.map((name) => [name, this.system(name)]), ...regions]);
   }
@@ -85,10 +88,17 @@ export class Palette {
     return this.#remember(["system", systems.join(" + ")], () => {
       const added = systems.length > 1 ? systems.filter((name) => !this.#tied.has(name)) : systems;
       const index = added.length > 1 ? -1 : this.#systems.indexOf(added[0] ?? systems[0]);
-      const colour = nthColour(index < 0 || this.#taken.has(nthColour(index)) ? this.#spare++ : index);
-      this.#taken.add(colour);
-      return colour;
+      const free =
+        [index, ...this.#spareFor(systems)].find((slot) => slot >= 0 && !this.#taken.has(slot)) ?? this.#next++;
+      this.#taken.add(free);
+      return nthColour(free);
     });
+  }
+
+  /** In an order that depends on the names alone, so that a link mostly shows the same colours. @param {string[]} systems */
+  #spareFor(systems) {
+    const hash = [...String(systems)].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 1009, 0);
+    return Array.from({ length: SPARE_COLOURS }, (_, step) => this.#systems.length + ((hash + step) % SPARE_COLOURS));
   }
 
   /** @param {[Level, string]} key @param {() => string} choose @returns {string} */

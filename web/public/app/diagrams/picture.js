@@ -5,10 +5,10 @@ import { useRequest } from "../api/use-request.js";
 import { html, useEffect, useMemo } from "../ui/html.js";
 import { Failure, Loading } from "../ui/states.js";
 
-/** @param {{request: object, colours: () => object, label: string}} props */
+/** @param {{request: object, colours: (signal: AbortSignal) => Promise<object>, label: string}} props */
 export function Picture({ request, colours, label }) {
   const { value, error, busy, reload } = useRequest(request, async (signal) =>
-    (await send("/diagrams", { json: { ...request, colours: colours() }, signal })).blob(),
+    (await send("/diagrams", { json: { ...request, colours: await colours(signal) }, signal })).blob(),
   );
   const address = useMemo(() => value && URL.createObjectURL(value), [value]);
   useEffect(() => () => address && URL.revokeObjectURL(address), [address]);

@@ -19,8 +19,8 @@ const MARGIN = { left: 66, right: 16, top: 8, bottom: 46 };
 const KEY_STEP = 0.025;
 
 /** The part of a figure that shows cells. @param {Size} size @returns {Size} */
-export const plotSizeOf = ({ width, height }) => ({
-  width: Math.max(40, width - MARGIN.left - MARGIN.right),
+export const plotSizeOf = ({ width, height }, left = MARGIN.left) => ({
+  width: Math.max(40, width - left - MARGIN.right),
   height: Math.max(40, height - MARGIN.top - MARGIN.bottom),
 });
 
@@ -42,7 +42,10 @@ export const plotSizeOf = ({ width, height }) => ({
 /** @param {Props} props */
 export function PlanDiagram(props) {
   const { grid, colours, highlight, wholes, windows, markers, onWindows, onPick, onClear, describe } = props;
-  const size = plotSizeOf(props.size);
+  // Deep zooms have longer ticks. The margin grows in large steps, so that it seldom moves.
+  const margin =
+    MARGIN.left + 28 * Math.max(0, Math.ceil((longestOf(upTicksOf(windows[1], plotSizeOf(props.size))) - 6) / 4));
+  const size = plotSizeOf(props.size, margin);
   const [cursor, setCursor] = useState(/** @type {{place: Pair, byKey?: boolean} | undefined} */ (undefined));
   const isZoomed = windows.some(({ min, max }, axis) => min !== wholes[axis].min || max !== wholes[axis].max);
 
@@ -100,7 +103,8 @@ export function PlanDiagram(props) {
   const region =
     inGrid && isInside(inGrid) ? grid.regions[grid.cells.values[cellAt(grid.cells, ...inGrid)]] : undefined;
   const box = {
-    left: `${MARGIN.left}px`,
+    left: `${margin}px`,
+    "--left": `${margin}px`,
     top: `${MARGIN.top}px`,
     width: `${size.width}px`,
     height: `${size.height}px`,
@@ -160,14 +164,19 @@ if (ruler) ruler.font = `600 12px ${getComputedStyle(document.body).fontFamily}`
 /** With the label's padding. @param {string} text */
 const labelWidth = (text) => (ruler?.measureText(text).width ?? Infinity) + 16;
 
+/** @param {Span} span @param {Size} size */
+const upTicksOf = (span, size) => ticksOf(span, size.height / 48);
+/** In characters. @param {number[]} ticks */
+const longestOf = (ticks) => Math.max(0, ...ticks.map((tick) => formatTick(tick).length));
+
 /** @param {{grid: Grid, windows: Span[], size: Size}} props */
 function Axes({ grid, windows: [x, y], size }) {
-  const longest = Math.max(...ticksOf(x, size.width / 56).map((tick) => formatTick(tick).length));
+  const longest = longestOf(ticksOf(x, size.width / 56));
   return html`<div class="axes" aria-hidden="true">
     ${ticksOf(x, size.width / Math.max(44, 8 * longest + 14)).map(
       (tick) => html`<span class="tick x" style=${placed([shareOf(x, tick), 0])}>${formatTick(tick)}</span>`,
     )}
-    ${ticksOf(y, size.height / 48).map(
+    ${upTicksOf(y, size).map(
       (tick) => html`<span class="tick y" style=${placed([0, shareOf(y, tick)])}>${formatTick(tick)}</span>`,
     )}
     <span class="axis-title x">${titleOf(grid.x)}</span>

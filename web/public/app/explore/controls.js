@@ -37,7 +37,7 @@ export function Controls(scene) {
       </div>
     </fieldset>
     <fieldset disabled=${!hasPrices && view.objective === "time"}>
-      <legend>Least of</legend>
+      <legend>Optimize for</legend>
       <${Segments} label="Objective" value=${view.objective} options=${[
         ["time", "Time"],
         ["money", "Money"],

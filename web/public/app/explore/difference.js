@@ -25,7 +25,7 @@ export function Difference({ scene, answer: a, point }) {
   function cell(step, other) {
     if (!step) return "does not run";
     const isReordered = other && String(step.inputs) !== String(other.inputs);
-    return html`<${Swatch} colour=${palette.system(step.system)} />${placementOf(step)}${isReordered && `, after ${step.inputs.join(" and ")}`}`;
+    return html`<${Swatch} colour=${palette.system(step.system)} />${step.variant === other?.variant ? step.system : placementOf(step)}${isReordered && `, after ${step.inputs.join(" and ")}`}`;
   }
 
   return html`<aside class="details card" aria-label="Difference">

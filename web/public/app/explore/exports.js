@@ -6,7 +6,8 @@ import { Dialog, Menu } from "../ui/controls.js";
 import { html, useState } from "../ui/html.js";
 import { Toast } from "../ui/states.js";
 import { linkTo } from "../location.js";
-import { diagramOf, questionOf, sweepOf, writeView } from "./view.js";
+import { pictureColours } from "./picture-colours.js";
+import { axesOf, diagramOf, questionOf, sweepOf, writeView } from "./view.js";
 
 /** @import {Scene} from "./page.js" */
 
@@ -34,15 +35,16 @@ const commandOf = (command, request, file) =>
     .filter(Boolean)
     .join(" ");
 
-/** @param {Scene & {axes: number}} scene `axes` is how many parameters can vary. */
-export function Exports({ view, palette, axes }) {
+/** @param {Scene} scene */
+export function Exports(scene) {
+  const { view, process } = scene;
   const action = useAction();
   const [uncopied, setUncopied] = useState("");
 
   /** @param {string} path @param {object} request @param {string} name @param {string} format */
   const download = (path, request, name, format) => () =>
     action.run(async () => {
-      const colours = path === "/sweeps" ? undefined : palette.all();
+      const colours = path === "/sweeps" ? undefined : await pictureColours(scene);
       const file = await (await send(path, { json: { ...request, colours, format } })).blob();
       const link = Object.assign(document.createElement("a"), {
         href: URL.createObjectURL(file),
@@ -72,7 +74,7 @@ export function Exports({ view, palette, axes }) {
     ["Report as SVG", report("svg")],
     ["Report as PNG", report("png")],
     ["Report as HTML", report("html")],
-    ...(axes > 1
+    ...(axesOf(process).length > 1
       ? [
           ["Grid as CSV", grid("csv")],
           ["Grid as Parquet", grid("parquet")],

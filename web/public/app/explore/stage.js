@@ -15,6 +15,7 @@ import { Empty, Failure, Loading } from "../ui/states.js";
 import { useSize } from "../ui/use-size.js";
 import { Exports } from "./exports.js";
 import { KINDS } from "./kinds.js";
+import { pictureColours } from "./picture-colours.js";
 import { Readout } from "./readout.js";
 import { axesOf, diagramOf, onAxes, sweepWithoutPoint } from "./view.js";
 
@@ -66,7 +67,7 @@ export function Stage(scene) {
         ${KINDS[view.kind].help}
         ${isLive && html` <span class="keys">Keys: arrows, Shift + arrows, Enter, Esc, +, − and 0.</span>`}
       </p>
-      <${Exports} ...${scene} axes=${axes} />
+      <${Exports} ...${scene} />
     </div>
   </section>`;
 }
@@ -147,7 +148,7 @@ function Live({ scene, size }) {
 
 /** A diagram that the server draws. @param {{scene: Scene, size: Size}} props */
 function Drawn({ scene, size }) {
-  const { view, update, process, models, palette, theme } = scene;
+  const { view, update, process, models, theme } = scene;
   const [width, height] = [size.width, size.height + 60].map((pixels) => clamp(pixels, 320, 2400));
   const lacksSecond = view.kind === "compare" && !view.otherModel && Object.keys(view.scale).length === 0;
   const lacksPrices = view.kind === "pareto" && scene.answer.value && scene.answer.value.best.money == null;
@@ -168,7 +169,7 @@ function Drawn({ scene, size }) {
       ${
         !lacksSecond &&
         !lacksPrices &&
-        html`<${Picture} request=${{ ...diagramOf(view), theme, width, height }} colours=${() => palette.all()}
+        html`<${Picture} request=${{ ...diagramOf(view), theme, width, height }} colours=${(/** @type {AbortSignal} */ signal) => pictureColours(scene, signal)}
           label="${KINDS[view.kind].title}. ${KINDS[view.kind].help}" />`
       }
     </div>`;

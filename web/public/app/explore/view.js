@@ -128,7 +128,7 @@ export function diagramOf(view) {
   const { kind, camera, second, otherModel } = view;
   /** @type {Record<string, Record<string, unknown>>} */
   const extras = {
-    cost: { azimuth: camera?.[0], elevation: camera?.[1] },
+    cost: { azimuth: camera && (camera[0] || 360), elevation: camera?.[1] },
     "toss-ups": { kind: "plan", toss_ups: true },
     cardinality: { operator: view.operator },
     difference: { other_at: second && { ...view.at, ...onAxes(view, second) } },

@@ -7,10 +7,10 @@ import { layOut } from "./layout.js";
 
 /** @import {Plan} from "#api" */
 /** @import {Palette} from "../diagrams/colours.js" */
-/** @typedef {{id: string, inputs: string[], detail: string, figure?: string,  colour?: string, faint?: boolean}} Box */
+/** @typedef {{id: string, inputs: string[], detail: string, figure?: string, extra?: string,  colour?: string, faint?: boolean}} Box */
 
 /** In pixels. */
-const [BOX, LAYER, LEAST_COLUMN, MOST_COLUMN] = [54, 82, 80, 200];
+const [BOX, LAYER, LEAST_COLUMN, MOST_COLUMN] = [54, 82, 63, 200];
 
 /** @param {{label: string, boxes: Box[], edgeLabel?: (from: string, to: string) => string | undefined}} props */
 export function Graph({ label, boxes, edgeLabel }) {
@@ -44,21 +44,21 @@ export function Graph({ label, boxes, edgeLabel }) {
     return html`<span class="edge-label" style=${style} title="Transfer">${text}</span>`;
   }
   /** @param {Box} box */
-  function draw({ id, detail, figure, colour, faint }) {
+  function draw({ id, detail, figure, extra, colour, faint }) {
     const { x = 0, layer = 0 } = spots.get(id) ?? {};
     const style = {
       left: `${x * 100}%`,
       top: `${layer * LAYER}px`,
-      width: `calc(${100 / columns}% - 6px)`,
+      width: `calc(${100 / columns}% - 4px)`,
       "--tint": colour,
     };
-    return html`<li key=${id} class=${faint ? "faint" : undefined} style=${style} title=${[id, detail, figure].filter(Boolean).join("\n")}>
-      <strong class="name">${id}</strong><span class="name">${detail}</span><span class="name">${figure}</span>
+    return html`<li key=${id} class=${faint ? "faint" : undefined} style=${style} title=${[id, detail, figure, extra].filter(Boolean).join("\n")}>
+      <strong class="name">${id}</strong><span class="name">${detail}</span><span class="name">${figure}<span class="extra">${extra && `${figure ? " · " : ""}${extra}`}</span></span>
     </li>`;
   }
 
   return html`<div class="scroll graph" tabindex="0" role="group" aria-label=${label}>
-    <div style=${size}>
+    <div style=${size} class=${columns > 3 ? "dense" : undefined}>
       <svg viewBox="0 0 100 ${height}" preserveAspectRatio="none" aria-hidden="true">${edges.map(line)}</svg>
       <ol>${boxes.map(draw)}</ol>
       ${edges.map(note)}
@@ -74,7 +74,8 @@ export function PlanGraph({ label, plan, palette, against }) {
     id: step.operator,
     inputs: step.inputs,
     detail: placementOf(step),
-    figure: `${step.time_ms == null ? "" : `${formatTime(step.time_ms)} · `}${formatNumber(step.rows_out)} rows`,
+    figure: step.time_ms == null ? undefined : formatTime(step.time_ms),
+    extra: `${formatNumber(step.rows_out)} rows`,
     colour: palette.system(step.system),
     faint: changed && !changed.has(step.operator),
   }));

@@ -1,6 +1,6 @@
 // Small controls that every page shares.
 
-import { html, useEffect, useId, useRef, useState } from "./html.js";
+import { html, useId, useLayoutEffect, useRef, useState } from "./html.js";
 import { Icon } from "./icons.js";
 
 /** @import {Children, FieldEvent} from "./html.js" */
@@ -60,10 +60,10 @@ export function Menu({ icon, label, items }) {
     setOpen(false);
     button.current?.focus();
   };
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (!open) return;
     const leave = (/** @type {Event} */ event) =>
-      setOpen(Boolean(button.current?.parentElement?.contains(/** @type {Node} */ (event.target))));
+      button.current?.parentElement?.contains(/** @type {Node} */ (event.target)) || setOpen(false);
     const listening = new AbortController();
     for (const type of ["pointerdown", "focusin"]) addEventListener(type, leave, { signal: listening.signal });
     return () => listening.abort();
@@ -93,7 +93,7 @@ export function Menu({ icon, label, items }) {
 export function Dialog({ title, action, onSubmit, onCancel, children }) {
   const dialog = useRef(/** @type {HTMLDialogElement | null} */ (null));
   const id = useId();
-  useEffect(() => {
+  useLayoutEffect(() => {
     const opener = /** @type {HTMLElement | null} */ (document.activeElement);
     dialog.current?.showModal();
     return () => opener?.focus();

@@ -12,13 +12,13 @@ const isExtreme = (value) => value !== 0 && (Math.abs(value) < 1e-4 || Math.abs(
 /** @param {number} value @param {number} digits */
 export const significant = (value, digits) => Number(value.toPrecision(digits));
 
-/** Three significant digits, such as 612K. @param {number} value */
+/** Three significant digits, such as 612k. @param {number} value */
 export const formatNumber = (value) =>
-  isExtreme(value) ? significant(value, 3).toExponential() : compact.format(value);
+  isExtreme(value) ? significant(value, 3).toExponential() : compact.format(value).replace("K", "k");
 
 /** A round number with all its digits, so that close ticks differ. @param {number} value */
 export const formatTick = (value) =>
-  isExtreme(value) ? significant(value, 12).toExponential() : compactInFull.format(value);
+  isExtreme(value) ? significant(value, 12).toExponential() : compactInFull.format(value).replace("K", "k");
 
 /** Such as 10,147. @param {number} value */
 export const formatExact = (value) => (isExtreme(value) ? formatTick(value) : grouped.format(value));
