@@ -1,5 +1,5 @@
 version: 1
-fit: {runs: 10147, median_error: 0.19, correlation: 0.32, drift: 0.2}
+fit: {runs: 10147, median_error: 0.19, correlation: 0.44, drift: 0.2}
 systems:
   postgres:
     type: dbms

@@ -28,7 +28,13 @@ impl Table {
         let mut frames = std::iter::once(Ok(first)).chain(more.map(|table| table.frame(format)));
         match format {
             Format::Csv => frames.enumerate().try_for_each(|(index, frame)| {
-                CsvWriter::new(&mut *output).include_header(index == 0).finish(&mut frame?).map_err(failed)
+                // With one column, an empty cell would be an empty line, which readers skip.
+                let empty = if schema.len() == 1 { "\"\"" } else { "" };
+                CsvWriter::new(&mut *output)
+                    .with_null_value(empty.into())
+                    .include_header(index == 0)
+                    .finish(&mut frame?)
+                    .map_err(failed)
             }),
             Format::JsonLines => frames.try_for_each(|frame| {
                 JsonWriter::new(&mut *output)

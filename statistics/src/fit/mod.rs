@@ -43,9 +43,13 @@ pub struct Fitted {
 pub fn fit(normalized: &Normalized, known: ModelFile, processes: &[Process], progress: Progress<'_>) -> Result<Fitted> {
     let names = &normalized.log.names;
     let mut tally = Tally::default();
-    let mut all = operators::series(&normalized.log, &mut tally);
-    all.extend(wholes::series(normalized, processes, &mut tally)?);
-    let startups = wholes::startups(normalized);
+    let gather = || -> Result<Vec<Series>> {
+        let mut all = operators::series(&normalized.log, &mut tally);
+        all.extend(wholes::series(normalized, processes, &mut tally)?);
+        Ok(all)
+    };
+    let (all, startups) = rayon::join(gather, || wholes::startups(normalized));
+    let mut all = all?;
     let left_out = tally.changes(&normalized.log);
     if all.is_empty() && startups.is_empty() {
         return Err(nothing_to_fit(left_out.iter().chain(&normalized.report().changes)));

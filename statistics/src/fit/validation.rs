@@ -15,7 +15,9 @@ const Z_90: f64 = 1.645;
 /// The spread of a log too short to show its own, and how many runs such a guess counts as.
 const USUAL_SPREAD: f64 = 0.3;
 const PRIOR_RUNS: f64 = 3.0;
+/// Likewise for the correlation.
 const USUAL_CORRELATION: f64 = 0.5;
+const PRIOR_INSTANCES: f64 = 20.0;
 
 /// A series with its fit and its held-out predictions.
 pub(super) struct Validated {
@@ -75,21 +77,35 @@ pub(super) fn spread(residuals: impl Iterator<Item = f64>, prior: Option<f64>) -
     ((runs * own * own + PRIOR_RUNS * prior.unwrap_or(USUAL_SPREAD).powi(2)) / (runs + PRIOR_RUNS)).sqrt()
 }
 
-/// How alike the errors within one instance are.
+/// The parts of one instance, added up.
+#[derive(Default)]
+struct Total {
+    measured_ms: f64,
+    predicted_ms: f64,
+    /// The sum of the parts' standard deviations, and of their squares.
+    deviations: f64,
+    variances: f64,
+}
+
+/// The correlation of a plan's parts under which its interval holds 90% of the instances' total times.
 pub(super) fn correlation(entries: &[Validated], pooled_spread: f64) -> f64 {
-    // For each instance: the count, the sum and the sum of squares of its standardized residuals.
-    let mut instances: BTreeMap<u64, [f64; 3]> = BTreeMap::new();
+    let mut instances: BTreeMap<u64, Total> = BTreeMap::new();
     for entry in entries {
         let spread = spread(entry.residuals(), Some(pooled_spread));
         for (sample, held_out) in entry.pairs() {
-            let score =
-                residual(sample.point.time_ms, held_out.predicted_ms).map_or(0.0, |it| (it / spread).clamp(-3.0, 3.0));
-            let [count, sum, squares] = instances.entry(sample.instance).or_default();
-            (*count, *sum, *squares) = (*count + 1.0, *sum + score, *squares + score * score);
+            let total = instances.entry(sample.instance).or_default();
+            total.measured_ms += sample.point.time_ms;
+            total.predicted_ms += held_out.predicted_ms;
+            total.deviations += spread * held_out.predicted_ms;
+            total.variances += (spread * held_out.predicted_ms).powi(2);
         }
     }
-    let products: f64 = instances.values().map(|[_, sum, squares]| sum * sum - squares).sum();
-    let variances: f64 = instances.values().map(|[count, _, squares]| (count - 1.0) * squares).sum();
-    let prior = 10.0 * PRIOR_RUNS;
-    ((products + prior * USUAL_CORRELATION) / (variances + prior)).clamp(0.0, 1.0)
+    let just_holding = |total: &Total| {
+        let miss = residual(total.measured_ms, total.predicted_ms)? * total.predicted_ms / Z_90;
+        let room = Some(total.deviations.powi(2) - total.variances).filter(|room| *room > 1e-9 * total.variances)?;
+        Some(((miss * miss - total.variances) / room).clamp(0.0, 1.0))
+    };
+    let needed: Vec<f64> = instances.values().filter_map(just_holding).collect();
+    let trust = needed.len() as f64 / (needed.len() as f64 + PRIOR_INSTANCES);
+    USUAL_CORRELATION + trust * (quantile(needed, 0.9).unwrap_or(0.0) - USUAL_CORRELATION)
 }

@@ -23,20 +23,28 @@ impl Log {
             return Err(Error::too_large(format!("there are more than {} logs; join some of them", u16::MAX)));
         }
         self.files.push(file.to_owned());
-        let (rows_before, mut outcome) = (self.rows.len(), Ok(()));
-        let mut receive = |table: Table, done: f64| {
+        let rows_before = self.rows.len();
+        let add = |(table, done): (Table, f64)| {
             if self.rows.len() == rows_before && done > 0.0 {
                 // Growing by doubling would at times hold the rows three times over.
                 self.rows.reserve(((1.1 * table.rows() as f64 / done) as usize).min(MAX_ROWS / 8));
             }
-            outcome = self.add(&table, mapping).map_err(refusal).and_then(|()| Stage::Reading.report(done, progress));
+            self.add(&table, mapping).map_err(refusal)?;
             if self.rows.len() > MAX_ROWS {
-                outcome = Err(Error::too_large(format!("the logs have more than {MAX_ROWS} rows")).in_file(file));
+                return Err(Error::too_large(format!("the logs have more than {MAX_ROWS} rows")).in_file(file));
             }
-            outcome.is_ok()
+            Stage::Reading.report(done, progress)
         };
-        Table::in_batches(bytes, file, BATCH_ROWS, &mut receive).map_err(refusal)?;
-        outcome
+        // One thread splits the next batch while this one turns the last into rows.
+        let (sender, batches) = std::sync::mpsc::sync_channel(2);
+        std::thread::scope(|scope| {
+            let split = move || {
+                Table::in_batches(bytes, file, BATCH_ROWS, &mut |table, done| sender.send((table, done)).is_ok())
+            };
+            let splitter = scope.spawn(split);
+            batches.into_iter().try_for_each(add)?;
+            splitter.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).map_err(refusal)
+        })
     }
 
     fn add(&mut self, table: &Table, mapping: &Mapping) -> tables::Result<()> {

@@ -60,13 +60,9 @@ pub fn normalize(mut log: Log, rules: &Rules, processes: &[Process], progress: P
     correction::correct(&mut log, &instances, processes, &mut tally);
     Stage::Normalizing.report(0.9, progress)?;
     log.is_normalized = true;
-    let report = Normalization {
-        rows_read,
-        rows_kept: log.rows.iter().filter(|row| row.is_usable()).count(),
-        changes: tally.changes(&log),
-        slowdowns,
-        weights: weights::of(&log),
-    };
+    let weights = weights::of(&log);
+    let rows_kept = weights.iter().map(|weight| weight.runs).sum();
+    let report = Normalization { rows_read, rows_kept, changes: tally.changes(&log), slowdowns, weights };
     Ok(Normalized { log, instances, report })
 }
 

@@ -51,7 +51,8 @@ fn append(record: Record<'_>, layout: &Layout<'_>, block: &mut Vec<u8>) -> std::
     let is_comment = record.text.starts_with('#') && width < columns;
     // Files that were joined end to end repeat their header.
     let is_header = columns > 1 && record.text.trim_start_matches('\u{feff}') == layout.header.text;
-    if is_comment || is_header || record.is_blank(separator) {
+    let is_empty_cell = columns == 1 && record.text == "\"\"";
+    if is_comment || is_header || (record.is_blank(separator) && !is_empty_cell) {
         return Ok(false);
     }
     if width == columns && record.quoting != Quoting::Loose && !record.text.starts_with('\u{feff}') {

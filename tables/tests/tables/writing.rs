@@ -28,3 +28,10 @@ fn csv_cannot_start_a_formula() {
     let table = Table::new().with_texts("=name", ["=a", "+b", "-c", "@d", " =e", "-1.5", "f=g"].map(Some));
     assert_eq!(table.to_bytes(Format::Csv).unwrap(), b"'=name\n'=a\n'+b\n'-c\n'@d\n' =e\n-1.5\nf=g\n");
 }
+
+#[test]
+fn a_lone_column_keeps_its_empty_cells() {
+    let numbers = [None, Some(1.5), None];
+    let bytes = Table::new().with_numbers("n", numbers).to_bytes(Format::Csv).unwrap();
+    assert_eq!(Table::from_bytes(&bytes, "t").unwrap().require("n").unwrap().numbers().unwrap(), numbers);
+}

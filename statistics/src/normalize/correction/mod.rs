@@ -3,6 +3,7 @@
 mod flow;
 
 use breakeven_engine::Process;
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use self::flow::{Habits, MOST_ROWS, Operator, operator};
@@ -16,12 +17,15 @@ fn agree(a: f64, b: f64) -> bool {
 
 pub(super) fn correct(log: &mut Log, instances: &Instances, processes: &[Process], tally: &mut Tally) {
     let habits = flow::learn(log, instances, processes);
+    let comparable: Vec<&[u32]> = instances.iter().filter(|members| (2..=MOST_ROWS).contains(&members.len())).collect();
+    let doubtful = comparable.into_par_iter().map_init(Vec::new, |steps, members| {
+        link(&log.rows, members, &habits, steps);
+        (!is_sound(&log.rows, steps)).then_some(members)
+    });
     let mut steps = Vec::new();
-    for members in instances.iter().filter(|members| (2..=MOST_ROWS).contains(&members.len())) {
+    for members in doubtful.flatten_iter().collect::<Vec<_>>() {
         link(&log.rows, members, &habits, &mut steps);
-        if !is_sound(&log.rows, &steps) {
-            follow_other_plan(&log.rows, &mut steps);
-        }
+        follow_other_plan(&log.rows, &mut steps);
         if !is_sound(&log.rows, &steps) {
             mend(&mut log.rows, &steps, tally);
         }
