@@ -84,6 +84,19 @@ fn under_a_rate_only_the_burst_is_shed() {
 }
 
 #[test]
+fn memory_does_not_grow_with_the_rows() {
+    let sent = Recording::generate(20_000, 5, 8, 1);
+    for variant in Variant::ALL {
+        let mut encoder = Encoder::new(sent.schema.clone(), &settings(variant, 0.1)).unwrap();
+        let mut after = |rows: usize| {
+            sent.rows().take(rows).for_each(|row| encoder.push(&row, &mut Vec::new()).unwrap());
+            encoder.memory_bytes()
+        };
+        assert_eq!(after(2000), after(20_000));
+    }
+}
+
+#[test]
 fn a_silent_stream_still_sends_its_window() {
     let settings = Settings::new(Capacity::parse("1kB/s", Some("1s")).unwrap());
     let (mut encoder, mut wire) = (Encoder::new(Schema::of(["a"]), &settings).unwrap(), Vec::new());

@@ -21,6 +21,19 @@ fn any_cut_change_or_addition_is_noticed() {
     assert!(Recording::decode(&[wire.as_slice(), &[0]].concat(), usize::MAX).is_err());
 }
 
+/// The predictions are part of the format, so any change to them must come with a new version.
+#[test]
+fn a_wire_of_version_1_keeps_its_meaning() {
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/shed");
+    let recording = Recording::decode(&std::fs::read(folder.join("version-1.wire")).unwrap(), usize::MAX).unwrap();
+    let expected: Vec<_> = csv::Reader::from_path(folder.join("version-1.csv")).unwrap().into_records().collect();
+    assert_eq!(recording.len(), expected.len());
+    for (row, expected) in recording.rows().zip(expected.into_iter().map(Result::unwrap)) {
+        let values: Vec<f64> = expected.iter().skip(2).map(|cell| cell.parse().unwrap_or(f64::NAN)).collect();
+        assert!(row.stream == &expected[0] && row.keys[0] == expected[1] && is_same(row.values, &values), "{row:?}");
+    }
+}
+
 #[test]
 fn another_version_is_named() {
     let mut wire = small_wire(Variant::Tuples);
