@@ -10,6 +10,7 @@ import argparse
 import contextlib
 import http.client
 import json
+import os
 import statistics
 import subprocess
 import tempfile
@@ -78,7 +79,7 @@ def measure(writing: str, reading: str, idle_readers: int) -> list[float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--binary", default="breakeven")
+    parser.add_argument("--binary", default=os.environ.get("BREAKEVEN_BIN", "breakeven"))
     parser.add_argument("--store")
     parser.add_argument("--idle-readers", type=int, default=0, help="open streams of other feeds")
     arguments = parser.parse_args()

@@ -34,7 +34,6 @@ struct WatchChanges {
 }
 
 #[derive(Serialize, ToSchema)]
-#[expect(dead_code, reason = "it only describes the stored JSON in the specification")]
 struct NumberedWatchChange {
     /// Its number. A feed counts its changes without gaps.
     revision: i64,

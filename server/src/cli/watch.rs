@@ -73,7 +73,12 @@ impl Watch {
 }
 
 fn sentence(change: &WatchChange) -> String {
-    let systems = |plan: &Plan| plan.systems.join(" + ");
+    let same_systems =
+        change.old_plan.as_ref().zip(change.new_plan.as_ref()).is_some_and(|(old, new)| old.systems == new.systems);
+    let systems = |plan: &Plan| match plan.systems.join(" + ") {
+        systems if same_systems => format!("plan {} on {systems}", plan.id),
+        systems => systems,
+    };
     let priced = |plan: &Plan| format!("{} ({})", systems(plan), time(plan.time_ms));
     let at: Vec<_> = change.at.iter().flatten().map(|(name, value)| format!("{name} = {}", number(*value))).collect();
     let at = if at.is_empty() { String::new() } else { format!(", at {}", at.join(", ")) };
@@ -83,7 +88,9 @@ fn sentence(change: &WatchChange) -> String {
             let verb = if saving_ms < 0.0 { "adds" } else { "saves" };
             format!("move from {} to {}: {verb} {} a run{share}{at}", priced(old), priced(new), time(saving_ms.abs()))
         }
-        (Some(old), Some(new), None) => format!("move to {}: {} cannot run any more{at}", priced(new), systems(old)),
+        (Some(old), Some(new), None) => {
+            format!("move to {}: {} is not an option any more{at}", priced(new), systems(old))
+        }
         (None, Some(new), _) => format!("the plan is {}{at}", priced(new)),
         _ => change
             .error

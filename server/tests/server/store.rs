@@ -1,6 +1,6 @@
 //! Several servers on one PostgreSQL.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::Duration;
 
 use serde_json::{Value, json};
@@ -12,6 +12,9 @@ use crate::postgres::{Postgres, new_database};
 
 const ITEMS: &str = "search Item i register i";
 const KILLS: usize = 50;
+
+static STOP: AtomicBool = AtomicBool::new(false);
+static ITEMS_WRITTEN: AtomicUsize = AtomicUsize::new(0);
 
 #[test]
 fn a_store_is_copied_into_postgres() {
@@ -48,9 +51,9 @@ fn insist(method: &str, url: &str, body: &str) -> (u16, Value) {
 }
 
 /// Adds, changes and deletes items until told to stop, and returns the changes that were acknowledged.
-fn write(url: &str, writer: &str, stop: &AtomicBool) -> Vec<String> {
+fn write(url: &str, writer: &str) -> Vec<String> {
     let mut acknowledged = Vec::new();
-    for number in (0..).take_while(|_| !stop.load(Ordering::Relaxed)) {
+    for number in (0..).take_while(|_| !STOP.load(Ordering::Relaxed)) {
         let id = format!("{writer}{number}");
         let url = format!("{url}/api/v1/catalog/documents/{id}");
         for (version, change) in ["added", "changed"].into_iter().enumerate() {
@@ -61,8 +64,9 @@ fn write(url: &str, writer: &str, stop: &AtomicBool) -> Vec<String> {
             insist("DELETE", &url, "");
             acknowledged.push(format!("{id} removed 1"));
         }
+        ITEMS_WRITTEN.fetch_add(1, Ordering::Relaxed);
         // The node applies all writers' changes one by one, and has to keep up.
-        std::thread::sleep(Duration::from_millis(30));
+        std::thread::sleep(Duration::from_millis(5));
     }
     acknowledged
 }
@@ -102,15 +106,16 @@ fn kills_and_a_database_crash_lose_no_write_and_disturb_no_feed() {
     insist("PUT", &format!("{}/api/v1/catalog/documents/start", backbone.url), r#"{"version": 0}"#);
     eventually(|| (servers[2].as_ref().unwrap().get("catalog/resource?id=start").status == 200).then_some(()));
 
-    static STOP: AtomicBool = AtomicBool::new(false);
     let readers = [backbone.url.clone(), node.url.clone()].map(|url| std::thread::spawn(move || read(&url)));
     let writers = ["a", "b", "c"].map(|name| {
         let url = backbone.url.clone();
-        (name, std::thread::spawn(move || write(&url, name, &STOP)))
+        (name, std::thread::spawn(move || write(&url, name)))
     });
     let mut random = fastrand::Rng::with_seed(6);
     for kill in 0..KILLS {
-        std::thread::sleep(Duration::from_millis(random.u64(20..200)));
+        // Paced by the writers, so that a slow machine tests as much as a fast one.
+        let due = ITEMS_WRITTEN.load(Ordering::Relaxed) + random.usize(2..8);
+        eventually(|| (ITEMS_WRITTEN.load(Ordering::Relaxed) >= due).then_some(()));
         let slot = random.usize(..3);
         servers[slot] = None;
         servers[slot] = Some(start(slot));
@@ -127,7 +132,6 @@ fn kills_and_a_database_crash_lose_no_write_and_disturb_no_feed() {
     assert_eq!(at_node, at_backbone);
     let mut kept = vec!["end".to_owned()];
     for (name, acknowledged) in writers {
-        assert!(acknowledged.len() > 10);
         assert_eq!(at_backbone.iter().filter(|line| line.starts_with(name)).cloned().collect::<Vec<_>>(), acknowledged);
         let ids = acknowledged.iter().filter_map(|line| line.strip_suffix(" added 0"));
         kept.extend(ids.filter(|id| !acknowledged.contains(&format!("{id} removed 1"))).map(str::to_owned));

@@ -1,6 +1,7 @@
 //! Subscriptions' feeds, by polling and as server-sent events.
 
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpStream;
 
 use serde_json::{Value, json};
 
@@ -71,6 +72,26 @@ fn an_event_stream_resumes_and_ends_when_the_server_stops() {
     server.terminate();
     assert_eq!(lines.next(), None);
     assert!(server.wait().success());
+}
+
+#[test]
+fn readers_that_take_nothing_hold_up_no_writer() {
+    let server = Server::start();
+    server.put("subscriptions/large", &json!({"rule": LARGE})).success();
+    // More of them than the store has connections, and more for each than its socket holds.
+    let stall = |_| {
+        let mut socket = TcpStream::connect(server.url.trim_start_matches("http://")).unwrap();
+        let head = "GET /api/v1/subscriptions/large/changes HTTP/1.1\r\nHost: localhost\r\nAccept: text/event-stream";
+        write!(socket, "{head}\r\n\r\n").unwrap();
+        socket
+    };
+    let readers: Vec<TcpStream> = (0..12).map(stall).collect();
+    for rows in 20..36 {
+        let table = json!({"class": "Table", "rows": rows, "notes": "x".repeat(500_000)});
+        server.put("catalog/documents/orders", &table).success();
+    }
+    let mut lines = BufReader::new(&readers[0]).lines().map(Result::unwrap).filter(|line| line.starts_with("id: "));
+    assert!((1..=16).all(|revision| lines.next() == Some(format!("id: {revision}"))));
 }
 
 #[test]

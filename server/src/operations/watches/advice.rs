@@ -1,5 +1,6 @@
 //! Decides whether a watch recommends another plan. Each way of moving has a margin, so that none flaps.
 
+use breakeven_engine::analysis::Verdict;
 use breakeven_engine::{Plan, Problem, Result};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
@@ -26,7 +27,7 @@ pub struct WatchChange {
     /// The plan that is recommended from now on.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub new_plan: Option<Plan>,
-    /// The time that the new plan saves in each run. Absent if the old one cannot run any more.
+    /// The time that the new plan saves in each run. Absent if the old one cannot run or is ruled out.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub saving_ms: Option<f64>,
     /// The share of the old plan's cost that the new one saves, in the question's objective.
@@ -136,5 +137,7 @@ impl Policy {
 
 /// A plan at the problem's point, if the question allows it and it can run there.
 fn priced(problem: &Problem<'_>, plan: &Plan) -> Option<Plan> {
-    problem.check(plan, None).ok()?.deployed
+    // With any regret tolerated, only a plan that is ruled out has to go.
+    let check = problem.check(plan, Some(f64::MAX)).ok().filter(|check| check.verdict != Verdict::Redeploy)?;
+    check.deployed.filter(|plan| problem.question().deadline_ms.is_none_or(|deadline| plan.time_ms <= deadline))
 }
