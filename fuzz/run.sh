@@ -11,7 +11,8 @@ if [ -z "${FUZZER:-}" ]; then
 fi
 
 status=0
-for target in ${*:-$(ls inputs)}; do
+[ $# -gt 0 ] || set -- inputs/*
+for target in "${@##*/}"; do
   corpus=$build/fuzz/$target
   mkdir -p "$corpus"
   TIMEFORMAT="$target: %0R s, of which %0U s on a core"

@@ -16,17 +16,17 @@ systems:
       transfer: {fixed: 200, in_bytes: 0.0002}
   fdbms-y:                  # reads more slowly, but has a hash join and writes in bulk
     type: FDBMS
-    startup_ms: 250
+    startup_ms: 150
     price_per_hour: 3
     properties: {transactional: true}
     operators:
       fork: {fixed: 1}
-      fork/parallel: {fixed: 500}
+      fork/parallel: {fixed: 600}
       assign: {fixed: 2, in: 0.0004}
-      invoke/read: {fixed: 30, out: 0.0062}
+      invoke/read: {fixed: 30, out: 0.005}
       invoke/write: {fixed: 60, in: 0.009}
       selection: {fixed: 2, in: 0.0006, out: 0.001}
-      join/hash: {fixed: 40, in: 0.008, in2: 0.01, out: 0.002}
+      join/hash: {fixed: 40, in: 0.007, in2: 0.009, out: 0.003}
       transfer: {fixed: 200, in_bytes: 0.0002}
   etl:                      # slow to start and to read, then quick on every row
     type: ETL
