@@ -1,6 +1,5 @@
 //! Questions at one point.
 
-use actix_web::web::Json;
 use actix_web::{HttpResponse, post};
 use breakeven_engine::Answer;
 use breakeven_engine::analysis::{Balance, Check, Robust};
@@ -92,6 +91,7 @@ async fn balance(context: Context, FlatBody(request): FlatBody<BalanceRequest>) 
 /// same answer anywhere and at any later time.
 #[utoipa::path(tag = "questions", request_body = WhatIf, responses((status = 200, description = "The question", body = WhatIf)))]
 #[post("/api/v1/resolutions")]
-async fn resolve(context: Context, FlatBody(request): FlatBody<WhatIf>) -> Result<Json<WhatIf>> {
-    Ok(Json(request.resolve(&context).await?.standalone()?))
+async fn resolve(context: Context, FlatBody(request): FlatBody<WhatIf>) -> Result<HttpResponse> {
+    let asked = request.resolve(&context).await?;
+    json_from(asked.lane(&context), move |cancel| asked.standalone(cancel)).await
 }

@@ -39,7 +39,11 @@ pub struct WhatIf {
 impl Flat for WhatIf {
     fn take(fields: &mut Fields) -> Result<Self> {
         let (sources, question) = (fields.take(), fields.take());
-        Ok(Self { sources: sources?, question: question? })
+        let request = Self { sources: sources?, question: question? };
+        if request.question.max_systems == Some(0) {
+            return Err(Error::invalid("a plan uses at least 1 system").at("max_systems"));
+        }
+        Ok(request)
     }
 }
 
@@ -81,8 +85,9 @@ impl Asked {
         if is_small { &context.quick } else { &context.heavy }
     }
 
-    /// The same question with its documents written out.
-    pub fn standalone(self) -> Result<WhatIf> {
+    /// The same question, checked, with its documents written out.
+    pub fn standalone(self, cancel: &Cancel) -> Result<WhatIf> {
+        self.problem(cancel)?;
         let written = json!({"process": self.process.file(), "model": self.model.file()});
         Ok(WhatIf { sources: serde_json::from_value(written).map_err(Error::internal)?, question: self.question })
     }

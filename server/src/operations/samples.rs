@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use breakeven_engine::{Model, Process, document};
+use breakeven_engine::{Level, Model, Process, document};
 use breakeven_store::{Store, Write};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
@@ -34,6 +34,7 @@ struct ProcessEntry {
     model: String,
     x: Option<String>,
     y: Option<String>,
+    level: Option<Level>,
     description: String,
 }
 
@@ -58,6 +59,9 @@ pub struct Sample {
     /// A vertical axis worth looking at.
     #[serde(skip_serializing_if = "Option::is_none")]
     y: Option<String>,
+    /// The level at which its regions show, where that is not `system`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    level: Option<Level>,
     /// What it shows.
     pub description: String,
 }
@@ -81,8 +85,14 @@ pub fn files() -> impl Iterator<Item = (Cow<'static, str>, Cow<'static, [u8]>)> 
 }
 
 pub fn built_in() -> Result<Samples> {
-    let sample =
-        |(process, ProcessEntry { model, x, y, description, .. })| Sample { process, model, x, y, description };
+    let sample = |(process, ProcessEntry { model, x, y, level, description, .. })| Sample {
+        process,
+        model,
+        x,
+        y,
+        level,
+        description,
+    };
     Ok(Samples { samples: index()?.processes.into_iter().map(sample).collect() })
 }
 

@@ -52,6 +52,7 @@ fn documents_come_as_names_objects_or_text() {
     assert_eq!(server.post("what-if", &json!({"process": PROCESS, "model": MODEL})).json(), stored);
     let standalone = server.post("resolutions", &question(json!({}))).json();
     assert!(standalone["process"].is_object() && standalone["model"].is_object());
+    server.post("resolutions", &question(json!({"max_systems": 0}))).problem(422, "invalid");
     assert_eq!(server.post("what-if", &standalone).json(), stored);
     assert_eq!(server.send("POST", "what-if", &[], "process: small\nmodel: small\n").json(), stored);
 
@@ -78,7 +79,7 @@ fn every_sample_is_stored_and_answers_alike_by_name() {
         let [process, model] = ["process", "model"].map(|field| sample[field].as_str().unwrap());
         let answer = server.post("what-if", &json!({"process": process, "model": model})).json();
         assert_eq!(folder.run(&["ask", process, "--model", model, "--format", "json"]).json(), answer);
-        let sweep = json!({"process": process, "model": model, "x": sample["x"], "y": sample["y"], "resolution": 20});
+        let sweep = json!({"process": process, "model": model, "x": sample["x"], "y": sample["y"], "resolution": 20, "level": sample["level"].as_str().unwrap_or("system")});
         assert!(server.post("sweeps", &sweep).json()["regions"].as_array().unwrap().len() > 1, "{process}");
     }
 }

@@ -65,6 +65,7 @@ fn a_cell_without_a_plan_is_shown_as_such_and_a_name_starts_no_formula() {
 fn curves_and_margins_come_as_numbers() {
     let server = small::server();
     assert_close(&server.post("curves", &question(json!({"x": "n"}))).json()["break_evens"][0]["value"], 12500.0);
+    server.post("curves", &question(json!({"y_resolution": 1}))).problem(422, "invalid");
     let margins = server.post("margins", &question(json!({"x": "n", "y": "s", "resolution": 2}))).json();
     assert_close(&margins["margin"][1][1], 11001.0 / 3051.0 - 1.0);
 }
