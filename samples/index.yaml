@@ -15,6 +15,7 @@ processes:
     model: sensors
     x: profiles
     y: events
+    level: plan
     description: Sheds sensor readings for a narrow link and filters them, with costs timed on the built-in operators.
   two-sources:
     file: federation/two-sources.yaml

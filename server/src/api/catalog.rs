@@ -38,8 +38,10 @@ struct SearchRequest {
     /// `search CLASS VARIABLE, … register VARIABLE [where CONDITION]`.
     rule: String,
     /// The most resources to return. Absent: all.
+    #[schema(format = Int64, maximum = 4_294_967_295_u32)]
     limit: Option<u32>,
     /// How many resources to skip.
+    #[schema(format = Int64, maximum = 4_294_967_295_u32)]
     offset: Option<u32>,
 }
 

@@ -10,7 +10,7 @@ use super::extract::{Body, Text};
 use super::feeds::{self, ChangesQuery, ListQuery, if_match};
 use super::{Routes, respond};
 use crate::context::Context;
-use crate::error::Result;
+use crate::error::{Code, Error, Result};
 use crate::operations::documents::text_of;
 use crate::operations::subscriptions::{self, Published, SubscriptionChange, SubscriptionRequest, SubscriptionView};
 
@@ -112,5 +112,8 @@ async fn get_subscription_changes(
 )]
 #[post("/api/v1/events")]
 async fn post_events(context: Context, body: Text) -> Result<Json<Published>> {
+    if body.0.is_empty() {
+        return Err(Error::new(Code::Syntax, "the body is empty; send the events in it"));
+    }
     Ok(Json(subscriptions::publish(&context, text_of(&body.0)?.into()).await?))
 }
