@@ -110,7 +110,12 @@ fn find_edges(row: &[u16], last_class: u16, edges: &mut Vec<Edge>) {
     let ((lefts, _), (rights, _)) = (row.as_chunks::<BLOCK>(), row[1..].as_chunks::<BLOCK>());
     for (block, (left, right)) in lefts.iter().zip(rights).enumerate() {
         if left != right {
-            (1..=BLOCK).for_each(|offset| compare(block * BLOCK + offset));
+            // A bit for each change, because a branch for each cell is mispredicted.
+            let mut changes = (0..BLOCK).fold(0_u16, |changes, at| changes | u16::from(left[at] != right[at]) << at);
+            while changes != 0 {
+                compare(block * BLOCK + 1 + changes.trailing_zeros() as usize);
+                changes &= changes - 1;
+            }
         }
     }
     (rights.len() * BLOCK + 1..row.len()).for_each(compare);
