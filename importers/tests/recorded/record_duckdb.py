@@ -13,7 +13,9 @@ QUERIES = [
 ]
 
 connection = duckdb.connect(config={"threads": 4})
-connection.execute("CREATE TABLE orders AS SELECT n AS id, n % 100 AS customer, n % 1000 AS age FROM range(600000) t(n)")
+connection.execute(
+    "CREATE TABLE orders AS SELECT n AS id, n % 100 AS customer, n % 1000 AS age FROM range(600000) t(n)"
+)
 connection.execute("CREATE TABLE customers AS SELECT n AS customer, n % 7 AS region FROM range(100) t(n)")
 with tempfile.TemporaryDirectory() as folder, open(f"duckdb-{duckdb.__version__}.jsonl", "w") as output:
     profile = Path(folder, "profile.json")

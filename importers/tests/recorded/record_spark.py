@@ -5,13 +5,16 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+from pyspark.errors import PySparkException
 from pyspark.sql import SparkSession
 from pyspark.sql import functions as f
 
 with tempfile.TemporaryDirectory() as folder:
     settings = {"eventLog.enabled": True, "eventLog.dir": folder, "eventLog.compress": False, "ui.enabled": False}
     settings |= {"driver.host": "127.0.0.1", "sql.shuffle.partitions": 4, "sql.warehouse.dir": folder}
-    spark = SparkSession.builder.master("local[2]").config(map={f"spark.{k}": v for k, v in settings.items()}).getOrCreate()
+    spark = (
+        SparkSession.builder.master("local[2]").config(map={f"spark.{k}": v for k, v in settings.items()}).getOrCreate()
+    )
     spark.range(10000).selectExpr("id % 100 AS customer", "id % 1000 AS age").write.parquet(f"{folder}/orders")
     recent = spark.read.parquet(f"{folder}/orders").where("age < 100")
     customers = spark.range(100).selectExpr("id AS customer", "id % 7 AS region")
@@ -19,7 +22,7 @@ with tempfile.TemporaryDirectory() as folder:
     recent.orderBy("age").collect()
     try:
         recent.selectExpr("raise_error('on purpose')").collect()
-    except Exception as error:
+    except PySparkException as error:
         assert "on purpose" in str(error)
     spark.stop()
 

@@ -87,27 +87,14 @@ impl Import {
 
     /// Refuses to write over an input, or over a process that somebody has worked on.
     fn protect(&self, inputs: &[PathBuf]) -> Result<()> {
-        let refuse = |path: &Path, cause: &str| Err(Error::invalid(cause).in_file(path.display().to_string()));
-        for (output, existing) in self.outputs().filter_map(|path| Some((path, fs::canonicalize(path).ok()?))) {
-            if inputs
-                .iter()
-                .chain(&self.rules)
-                .any(|input| fs::canonicalize(input).is_ok_and(|input| input == existing))
-            {
-                return refuse(output, "this is also an input; choose another name for the output");
-            }
+        for input in inputs.iter().chain(&self.rules) {
+            files::refuse_same_file(&Vec::from_iter(self.outputs().chain([input]).map(PathBuf::as_path)))?;
         }
-        let Some(path) = &self.process else { return Ok(()) };
-        if self.output.as_ref() == Some(path) {
-            return refuse(path, "the log and the process need a file each");
-        }
-        if path.is_file() && !self.force {
+        if let Some(path) = self.process.as_ref().filter(|path| path.is_file() && !self.force) {
             let old = files::read_text(path)?;
             if !old.is_empty() && !importers::is_unedited_draft(&old) {
-                return refuse(
-                    path,
-                    "this file is not an unedited draft; choose another name, or replace it with --force",
-                );
+                let cause = "this file is not an unedited draft; choose another name, or replace it with --force";
+                return Err(Error::invalid(cause).in_file(path.display().to_string()));
             }
         }
         Ok(())

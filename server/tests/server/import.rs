@@ -50,7 +50,7 @@ fn no_work_is_overwritten() {
     assert_ne!(folder.read("draft.yaml"), edited);
 
     folder.write("plans.jsonl", PLAN);
-    assert!(folder.run(&["import", "plans.jsonl", "-o", "./plans.jsonl"]).refusal().contains("also an input"));
+    assert!(folder.run(&["import", "plans.jsonl", "-o", "./plans.jsonl"]).refusal().contains("overwritten"));
 }
 
 #[test]
