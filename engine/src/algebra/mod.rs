@@ -250,7 +250,8 @@ impl Algebra {
 
     /// The cost that forbids `value` to exceed `limit`.
     pub fn wall(&mut self, value: Quantity, limit: Quantity) -> Quantity {
-        let excess = self.subtract(value, limit);
+        // A size that just meets its limit must fit, whichever way its sum was rounded.
+        let excess = self.subtract(value, limit.scaled(1.0 + 1e-13));
         self.apply(Curve::Wall, excess)
     }
 

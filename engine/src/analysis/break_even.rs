@@ -19,7 +19,7 @@ use crate::sweep::narrow::{Narrower, Program};
 /// How closely a change is pinned down, relative to its value.
 const PRECISION: f64 = 2e-8;
 /// The most branches that one search along a line may narrow, a few seconds' worth.
-const MAX_WORK: usize = 200_000_000;
+const MAX_WORK: usize = 60_000_000;
 /// The stretches that a line is cut into where nothing can be proven about a stretch.
 const SAMPLES: usize = 128;
 /// The operators × systems from which a search takes about a millisecond.

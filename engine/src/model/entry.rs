@@ -125,6 +125,9 @@ impl Entries {
         if variant == Some("") {
             return Err(Error::invalid("name a variant after the `/`, or leave the `/` out"));
         }
+        if self.0.len() == super::MAX_ENTRIES {
+            return Err(Error::too_large(format!("a system may have {} operator entries at most", super::MAX_ENTRIES)));
+        }
         let at = self.0.partition_point(|each| (each.0, each.1.as_deref()) < (kind, variant));
         self.0.insert(at, (kind, variant.map(str::to_owned), entry));
         Ok(())

@@ -19,6 +19,8 @@ use crate::error::{Error, Result, non_negative};
 
 /// The most systems in a model.
 pub const MAX_SYSTEMS: usize = 64;
+/// The most entries in one table of a system.
+pub const MAX_ENTRIES: usize = 500;
 
 /// A validated model.
 #[derive(Clone, Debug)]

@@ -5,8 +5,9 @@ use smallvec::smallvec;
 use super::delivery;
 use super::elimination::{Table, variables_of};
 use super::graph::{IMPOSSIBLE, MAX_BRANCHES, NodeId, SETTLED};
+use super::links::routes;
 use super::shapes::Shape;
-use super::variables::{Builder, Shapes, State, routes};
+use super::variables::{Builder, Shapes, State};
 use super::{Systems, members, over_budget};
 use crate::error::Result;
 

@@ -13,6 +13,7 @@ mod elimination;
 pub(crate) mod frontier;
 mod given;
 pub(crate) mod graph;
+mod links;
 mod offers;
 mod priced;
 mod problem;

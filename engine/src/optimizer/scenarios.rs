@@ -3,7 +3,9 @@
 //! A scenario pays for some systems and allows those and the ones that start for free. A plan is cheapest in the
 //! scenario that pays for just what it uses, so the best of all scenarios is exact.
 
-use super::graph::{Lanes, MAX_BRANCHES};
+use std::sync::atomic::Ordering;
+
+use super::graph::{Branch, Lanes, MAX_BRANCHES};
 use super::space::Space;
 use super::{Systems, members, over_budget, subsets};
 use crate::algebra::{WALL, is_possible};
@@ -73,6 +75,7 @@ impl Space<'_> {
         let mut work = 0;
         while let Some(Scenario { mut allowed, paid }) = open.pop() {
             work += size * corners.len();
+            self.bounding_work.fetch_add(size * corners.len(), Ordering::Relaxed);
             if work > MAX_WORK || (is_hurried && work > 1_000 * size) {
                 return Ok(None);
             }
@@ -114,8 +117,7 @@ impl Space<'_> {
     fn relax(&self, corner: &Corner, allowed: Systems, is_interpolated: bool) -> Relaxed {
         let graph = &self.steps;
         let lanes = if is_interpolated && self.lanes == Lanes::Slowest { Lanes::Mean } else { self.lanes };
-        let cost =
-            |(branch, &low): (&super::graph::Branch, &f64)| if branch.systems & !allowed == 0 { low } else { WALL };
+        let cost = |(branch, &low): (&Branch, &f64)| if branch.systems & !allowed == 0 { low } else { WALL };
         let own: Vec<f64> = graph.branches.iter().zip(&corner.low).map(cost).collect();
         let inside = graph.inside(&own, lanes);
         let outside = graph.outside(&own, &inside, lanes);

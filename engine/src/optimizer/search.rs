@@ -7,7 +7,7 @@ use super::frontier::{Criterion, Rivalry, frontier};
 use super::graph::{Graph, MAX_BRANCHES};
 use super::scenarios::Corner;
 use super::space::Space;
-use super::{Problem, TIE, tie_order};
+use super::{Problem, TIE, over_budget, tie_order};
 use crate::algebra::{Algebra, is_possible};
 use crate::error::Result;
 use crate::question::{Level, Objective};
@@ -102,10 +102,17 @@ impl<'p> Search<'p> {
             let found = frontier(problem, graph, &criteria, rivalry)?;
             let is_cut = rivalry == Rivalry::Top(kept) && found.len() >= kept;
 
-            let mut plans: Vec<_> = found
-                .into_iter()
-                .filter_map(|(costs, decisions)| Some((costs[0], problem.plan_from(decisions)?)))
-                .collect();
+            let (mut plans, mut doubtful_from) = (Vec::new(), f64::INFINITY);
+            for (costs, decisions) in found {
+                let found = Choices(decisions);
+                let label = problem.label(problem.systems_of(&found));
+                let Some(plan) = problem.plan_from(found.0) else { continue };
+                // Work that nothing needs has lent it a label, and it may have beaten a real plan with that label.
+                if rivalry == Rivalry::WithinLabel && problem.identity(&plan) != label {
+                    doubtful_from = doubtful_from.min(costs[0]);
+                }
+                plans.push((costs[0], plan));
+            }
             plans.sort_by(|a, b| {
                 a.0.total_cmp(&b.0)
                     .then_with(|| tie_order(problem.systems_of(&a.1)).cmp(&tie_order(problem.systems_of(&b.1))))
@@ -114,6 +121,13 @@ impl<'p> Search<'p> {
             let ranked: Vec<_> =
                 plans.into_iter().filter(|plan| seen.insert(problem.identity(&plan.1))).take(count).collect();
             if ranked.len() == count || (is_last && !is_cut) {
+                if doubtful_from < ranked.get(count - 1).map_or(f64::INFINITY, |last| last.0) {
+                    let cause = "an output that is optional or relayed has too many readers to rank the alternatives";
+                    return Err(over_budget(
+                        cause,
+                        "pin some of its readers, ask at level `plan`, or set `alternatives` to 0",
+                    ));
+                }
                 return Ok(ranked);
             }
             // Plans that differ only in work that nothing needs have crowded others out.

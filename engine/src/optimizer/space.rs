@@ -1,5 +1,7 @@
 //! Every plan that a question allows, with costs in terms of the free parameters.
 
+use std::sync::atomic::AtomicUsize;
+
 use super::choices::Decision;
 use super::graph::{Graph, IMPOSSIBLE, Lanes, NodeId};
 use super::scenarios::Scenario;
@@ -23,6 +25,8 @@ pub(crate) struct Space<'p> {
     pub slow_starters: Systems,
     /// The systems that `steps` uses anywhere.
     pub usable: Systems,
+    /// The branches that choosing among scenarios has looked at so far.
+    pub bounding_work: AtomicUsize,
     /// The plans that are priced in one piece.
     wholes: Vec<(Cost, Vec<Decision>, Systems)>,
     /// Infinite where a size is negative or not finite.
@@ -73,7 +77,20 @@ impl<'p> Space<'p> {
             Objective::Time => (Lanes::Slowest, None),
             Objective::Money => (Lanes::Sum, None),
         };
-        Ok(Self { problem, algebra, guards, lanes, steps, startups, slow_starters, usable, wholes, invalid, deadline })
+        Ok(Self {
+            problem,
+            algebra,
+            guards,
+            lanes,
+            steps,
+            startups,
+            slow_starters,
+            usable,
+            bounding_work: AtomicUsize::new(0),
+            wholes,
+            invalid,
+            deadline,
+        })
     }
 
     pub fn startup(&self, systems: Systems) -> f64 {

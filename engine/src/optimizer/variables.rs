@@ -1,23 +1,21 @@
-//! The variables of a search, their states, and the tables that tie them together.
+//! The variables of a search, and their states.
 
 use smallvec::{SmallVec, smallvec};
 
 use super::choices::Decision;
 use super::costing::Execution;
-use super::delivery::{self, Delivery};
+use super::delivery;
 use super::elimination::{Network, Table};
 use super::graph::{Graph, IMPOSSIBLE, NodeId, SETTLED};
 use super::shapes::{Shape, Sizer};
-use super::{Problem, Systems, members, over_budget, subsets};
-use crate::algebra::Cost;
+use super::{Problem, Systems, over_budget, subsets};
+
 use crate::error::Result;
 use crate::process::Kind;
 use crate::question::Objective;
 
 /// The most states of one variable.
 const MAX_STATES: usize = 50_000;
-/// The most ways to route one output to its receivers.
-const MAX_ROUTES: usize = 100_000;
 
 pub(super) type Shapes = SmallVec<[Shape; 2]>;
 
@@ -31,12 +29,20 @@ pub(super) struct State {
     /// Its system. For a variable that only passes rows on, all the systems where they are wanted.
     pub systems: Systems,
     pub runs_lanes_at_once: bool,
+    /// For a hub that lists them: where each of its readers wants the output, if it does.
+    pub wishes: Vec<Option<Systems>>,
+}
+
+impl State {
+    pub fn read(&self, position: usize) -> Option<Shape> {
+        self.reads.get(position).copied().flatten()
+    }
 }
 
 pub(super) struct Variable {
     pub states: Vec<State>,
     /// A choice, or the set of systems that a shared output is sent to.
-    passes_on: bool,
+    pub passes_on: bool,
 }
 
 pub(super) struct Builder<'p> {
@@ -169,7 +175,7 @@ impl<'p> Builder<'p> {
         })
     }
 
-    fn receiver_sets(&self, (systems, most): (Systems, usize), operator: usize) -> Result<Vec<Systems>> {
+    pub fn receiver_sets(&self, (systems, most): (Systems, usize), operator: usize) -> Result<Vec<Systems>> {
         let sets = subsets(systems, most.min(self.problem.max_systems()), MAX_STATES);
         sets.ok_or_else(|| self.network.too_entangled([operator].into_iter()))
     }
@@ -235,6 +241,7 @@ impl<'p> Builder<'p> {
                 output: Some(output),
                 systems: 1 << offer.system,
                 runs_lanes_at_once: offer.runs_lanes_at_once(kind),
+                wishes: Vec::new(),
             });
         }
         Ok(())
@@ -259,132 +266,4 @@ impl<'p> Builder<'p> {
         );
         Ok(())
     }
-
-    fn connect(&mut self, at: usize, delivery: &Delivery) -> Result<()> {
-        let (process, producer) = (self.problem.process, delivery.producer);
-        let is_inside_chain =
-            process.operators[producer].chain.is_some_and(|chain| process.chains[chain].last() != Some(&producer));
-        if is_inside_chain {
-            return Ok(());
-        }
-        let siblings = self
-            .problem
-            .offers
-            .deliveries
-            .iter()
-            .filter(|each| each.producer == producer && each.feedback_of.is_none());
-        let is_only = self.is_optional[producer] && delivery.feedback_of.is_none() && siblings.count() == 1;
-        let (source, lane) = (self.ports[producer][0], delivery::lane(process, producer));
-        let port =
-            |builder: &Self, (reader, position): (usize, usize)| (builder.ports[reader][1 + position.min(1)], position);
-        if let [reader] = delivery.readers[..] {
-            return self.link(at, source, port(self, reader), is_only, lane);
-        }
-        let mut hub = source;
-        if !self.variables[source].passes_on {
-            let wants = delivery.readers.iter().map(|&(reader, position)| self.wants(reader, position));
-            let sets = self
-                .receiver_sets(wants.fold((0, 0), |all, one| (all.0 | one.0, one.1.saturating_add(all.1))), producer)?;
-            let state = |shape: Shape, systems| State {
-                reads: smallvec![Some(shape)],
-                output: Some(shape),
-                systems,
-                ..State::default()
-            };
-            let states = self
-                .outputs(producer)
-                .into_iter()
-                .flat_map(|shape| sets.iter().map(move |&set| state(shape, set)))
-                .collect();
-            hub = self.add_variable(states, producer, self.is_optional[producer], true)?;
-            self.link(at, source, (hub, 0), is_only, lane)?;
-        }
-        for &reader in &delivery.readers {
-            self.link(at, hub, port(self, reader), false, delivery::lane(process, reader.0))?;
-        }
-        Ok(())
-    }
-
-    /// Adds the table between an output and one reader. If that `is_only` one, the output rests when it does.
-    fn link(
-        &mut self,
-        delivery: usize,
-        source: usize,
-        (reader, position): (usize, usize),
-        is_only: bool,
-        lane: Option<usize>,
-    ) -> Result<()> {
-        if source == reader {
-            return Ok(());
-        }
-        let is_feedback = self.problem.offers.deliveries[delivery].feedback_of.is_some();
-        let Self { variables, network, sizer, objective, .. } = self;
-        let mut shipment: Option<(Shape, Execution)> = None;
-        let table = network.tabulate(smallvec![reader, source], lane, &mut |network| {
-            let from = &variables[source].states[network.states[source]];
-            let to = &variables[reader].states[network.states[reader]];
-            let wanted =
-                if is_feedback { to.output.and(from.output) } else { to.reads.get(position).copied().flatten() };
-            let possible_if = |holds: bool| Ok(if holds { SETTLED } else { IMPOSSIBLE });
-            let Some(shape) = wanted else { return possible_if(!is_only || from.output.is_none()) };
-            let away = to.systems & !from.systems;
-            if from.output != wanted || away == 0 || variables[source].passes_on {
-                return possible_if(from.output == wanted && away == 0);
-            }
-            shipment.take_if(|known| known.0 != shape);
-            let (_, shipment) = shipment.get_or_insert_with(|| (shape, sizer.shipment(delivery, shape)));
-            let origin = from.systems.trailing_zeros() as usize;
-            routes(sizer, network, *objective, delivery, shipment, origin, away)
-        })?;
-        network.add_table(table);
-        Ok(())
-    }
-}
-
-/// The node that brings a delivery from `origin` to all the `receivers`, with a branch for each way to route it.
-pub(super) fn routes(
-    sizer: &mut Sizer,
-    network: &mut Network,
-    objective: Objective,
-    delivery: usize,
-    shipment: &mut Execution,
-    origin: usize,
-    receivers: Systems,
-) -> Result<NodeId> {
-    let problem = sizer.problem;
-    let mut hop = |from: usize, to: usize, total: &mut Cost| -> Result<bool> {
-        let charge = sizer.transfer(from, to, shipment)?;
-        Ok(charge.map(|charge| total.add_scaled(&sizer.cost(charge, to, objective), 1.0)).is_some())
-    };
-    let is_relay =
-        |&via: &usize| via != origin && problem.is_open(via) && problem.model.transfer(origin, via).is_some();
-    let mut senders: SmallVec<[usize; 8]> = smallvec![origin];
-    if problem.question.relay {
-        senders.extend((0..problem.model.systems.len()).filter(is_relay));
-    }
-    let ways = senders.len().checked_pow(receivers.count_ones()).filter(|&ways| ways <= MAX_ROUTES);
-    let producer = problem.offers.deliveries[delivery].producer;
-    for way in 0..ways.ok_or_else(|| network.too_entangled([producer].into_iter()))? {
-        let digits = std::iter::successors(Some(way), |rest| Some(rest / senders.len()));
-        let hops = members(receivers).zip(digits).map(|(to, digit)| (senders[digit % senders.len()], to));
-        let relayed = hops.filter(|&(via, _)| via != origin);
-        let (relays, far) = relayed
-            .clone()
-            .fold((0, 0), |(relays, far): (Systems, Systems), (via, to)| (relays | 1 << via, far | 1 << to));
-        let (mut cost, mut is_possible) = (Cost::default(), relays & far == 0);
-        for (from, to) in members((receivers & !far) | relays).map(|to| (origin, to)).chain(relayed.clone()) {
-            is_possible = is_possible && hop(from, to, &mut cost)?;
-        }
-        if is_possible {
-            network.graph.open_branch();
-            network.graph.add_cost(&cost);
-            for (via, to) in relayed {
-                network.graph.add_decision(
-                    Decision::Relay { delivery: delivery as u32, to: to as u8, via: via as u8 },
-                    1 << via,
-                );
-            }
-        }
-    }
-    Ok(network.graph.close_node(false))
 }

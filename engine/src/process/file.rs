@@ -93,7 +93,8 @@ impl Scale {
             _ if share <= 0.0 => from,
             _ if share >= 1.0 => to,
             Scale::Linear => from + (to - from) * share,
-            Scale::Log => (from.ln() + (to.ln() - from.ln()) * share).exp(),
+            // In base 10, so that whole decades come out exact.
+            Scale::Log => 10f64.powf(from.log10() + (to.log10() - from.log10()) * share),
         };
         value.max(from.min(to)).min(from.max(to))
     }

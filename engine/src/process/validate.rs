@@ -104,6 +104,9 @@ fn ids(operators: &[OperatorFile]) -> Result<Ids<'_>> {
 }
 
 fn operator(file: &OperatorFile, ids: &Ids, parameters: &[&str]) -> Result<Operator> {
+    if file.inputs.len() > MAX_OPERATORS {
+        return Err(Error::too_large(format!("an operator may have {MAX_OPERATORS} inputs at most")).at("inputs"));
+    }
     fields_fit_kind(file)?;
     fields_agree(file)?;
     let formula = |formula: &Option<Formula>, field: &str| -> Result<Option<Expression>> {

@@ -1,7 +1,7 @@
 //! What wrong process and model files are told.
 
 use breakeven_engine::process::Expression;
-use breakeven_engine::{Code, Model, Process};
+use breakeven_engine::{Code, Level, Model, Problem, Process, Question, document};
 
 use crate::{ask, sample};
 
@@ -103,6 +103,36 @@ fn aliases_and_nesting_are_bounded() {
     (1..12).for_each(|at| bomb += &format!("      a{at}: &a{at} [{}]\n", vec![format!("*a{}", at - 1); 8].join(", ")));
     assert_eq!(Model::parse(&bomb).unwrap_err().code, Code::TooLarge);
     assert_eq!(Expression::parse(&"(".repeat(99), &[]).unwrap_err().code, Code::TooLarge);
+}
+
+#[test]
+fn the_examples_of_the_manual_run() {
+    let page = sample("../docs/file-formats.md");
+    let blocks: Vec<&str> = page.split("```yaml\n").skip(1).map(|block| block.split("```").next().unwrap()).collect();
+    let (model, processes) = blocks.split_last().unwrap();
+    assert_eq!(ask(processes[0], model, "{}").unwrap().best.systems, ["polars", "postgres"]);
+    for process in processes {
+        assert!(ask(process, &sample("measured/model.yaml"), "{}").unwrap().best.time_ms > 0.0);
+    }
+}
+
+#[test]
+fn the_federation_sample_refines_types_into_systems_and_plans() {
+    let process = Process::parse(&sample("federation/two-sources.yaml")).unwrap();
+    let model = Model::parse(&sample("federation/model.yaml")).unwrap();
+    for y in ["VP3", "VP5"] {
+        let request = document::parse(&format!("{{x: VP1, y: {y}}}")).unwrap();
+        let [types, systems, plans] = [Level::Type, Level::System, Level::Plan].map(|level| {
+            let question = Question { level, ..Question::default() };
+            Problem::new(&process, &model, &question)
+                .unwrap()
+                .sweep(&request, Default::default())
+                .unwrap()
+                .regions
+                .len()
+        });
+        assert!(1 < types && types < systems && systems < plans, "{y}: {types}, {systems}, {plans}");
+    }
 }
 
 #[test]

@@ -102,6 +102,18 @@ fn the_star_join_has_189_plans_and_reduces_to_a_dozen() {
 }
 
 #[test]
+fn a_size_that_just_meets_its_limit_fits() {
+    let process = "parameters: {n: {min: 1, max: 1000, scale: log}, s: {min: 0, max: 1}}
+operators: [{id: read, kind: receive, rows: n, width: 3}, {id: keep, kind: selection, inputs: [read], selectivity: s}]";
+    let model = Model::parse("systems: {s: {max_bytes: 330, operators: {receive: {out: 1}, selection: {}}}}").unwrap();
+    let (process, question) = (Process::parse(process).unwrap(), Question::default());
+    let problem = Problem::new(&process, &model, &question).unwrap();
+    let grid = problem.sweep(&request("n", "s", [4, 11]), Detail::ALL).unwrap();
+    assert_eq!((grid.x.values[2], grid.cells.at(2, 1), grid.cells.at(2, 2)), (100.0, 0, NO_REGION));
+    matches_points(&problem, &grid, 1, 0);
+}
+
+#[test]
 fn a_grid_with_negative_rows_is_refused_with_the_cell() {
     let process = "parameters: {a: {min: 0, max: 9}, b: {min: 0, max: 9, default: 0}}\noperators: [{id: read, kind: receive, rows: a - b}]";
     let (process, model) =
