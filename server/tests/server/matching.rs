@@ -35,6 +35,7 @@ fn files() -> Vec<Vec<u8>> {
     let texts = [
         spreadsheet.to_owned(),
         EVENTS.join("\n"),
+        EVENTS.join("\r"),
         format!("\u{feff}\r\n{}\r\n", EVENTS.join("\r\n\r\n")),
         EVENTS.join("\n").replace(", ", ",\n  "),
         format!("[{}]", EVENTS.join(",\n")),

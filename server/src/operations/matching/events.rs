@@ -37,6 +37,7 @@ pub fn match_file(filter: &Filter, file: &mut dyn Read, output: &mut Output) -> 
     }
     let first = without_mark(&bytes).trim_ascii();
     let is_event = first.starts_with(b"{")
+        && !first.contains(&b'\r')
         && serde_json::from_slice::<Batch>(first).is_err()
         && !serde_json::from_slice::<IgnoredAny>(first).is_err_and(|cause| cause.is_eof());
     if is_event {
