@@ -26,8 +26,12 @@ async function firstDiagram(browser, server) {
   return { page, ms: await page.evaluate(() => [...window.diagramFrames.values()][0]) };
 }
 
-/** Drags one way at 120 moves a second, so that no request repeats. */
+/** Drags one way at 60 moves a second, so that no request repeats. */
 async function updatesPerSecond(page, [fromX, fromY], [toX, toY]) {
+  // Playwright's own mouse runs scripts in the page at each move of a drag, which would be timed too.
+  const session = await page.context().newCDPSession(page);
+  const moveTo = (x, y) =>
+    session.send("Input.dispatchMouseEvent", { type: "mouseMoved", button: "left", buttons: 1, x, y });
   await page.mouse.move(fromX, fromY);
   await page.mouse.down();
   await page.evaluate(() => window.diagramFrames.clear());
@@ -35,10 +39,10 @@ async function updatesPerSecond(page, [fromX, fromY], [toX, toY]) {
   await new Promise((resolve) => {
     const timer = setInterval(() => {
       const share = (performance.now() - start) / DRAG_MS;
-      if (share < 1) return void page.mouse.move(fromX + (toX - fromX) * share, fromY + (toY - fromY) * share);
+      if (share < 1) return void moveTo(fromX + (toX - fromX) * share, fromY + (toY - fromY) * share);
       clearInterval(timer);
       resolve();
-    }, 1000 / 120);
+    }, 1000 / 60);
   });
   const frames = await page.evaluate(() => window.diagramFrames.size);
   const seconds = (performance.now() - start) / 1000;

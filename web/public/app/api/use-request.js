@@ -3,7 +3,9 @@
 import { useEffect, useLayoutEffect, useMemo, useState } from "../ui/html.js";
 import { fetchJson } from "./client.js";
 
-/** A request that is out of date and has run this long is given up for the newest. */
+/** An answer takes a frame or two to reach the page, so one request at a time would halve the updates of a drag. */
+const MOST_RUNNING = 2;
+/** Once the newest request has been wanted this long, the older ones are given up. */
 const PATIENCE_MS = 200;
 
 /**
@@ -18,16 +20,15 @@ const PATIENCE_MS = 200;
 /** @template T @typedef {{key: string, load: (signal: AbortSignal) => Promise<T>}} Job */
 
 /**
- * Runs one job at a time and skips all but the newest of those that wait. Aborting on each change instead would show
+ * Runs a few jobs at a time and skips all but the newest of those that wait. Aborting on each change instead would show
  * nothing while a slider moves faster than the server answers.
  * @template T
  */
 class Latest {
   /** @type {Job<T> | undefined} */
   #waiting;
-  /** @type {AbortController | undefined} */
-  #running;
-  #startedAt = 0;
+  /** Oldest first. @type {AbortController[]} */
+  #running = [];
   #timer = 0;
 
   /** @param {(outcome: {key: string, value?: T, error?: Error}) => void} publish */
@@ -37,27 +38,35 @@ class Latest {
 
   /** @param {Job<T> | undefined} job Nothing stops the work. */
   want(job) {
-    this.#waiting = job;
     clearTimeout(this.#timer);
-    if (!job || !this.#running) this.#next();
-    else this.#timer = setTimeout(() => this.#next(), this.#startedAt + PATIENCE_MS - performance.now());
+    this.#waiting = job;
+    if (!job) return this.#abortOldest(Infinity);
+    this.#start();
+    this.#timer = setTimeout(() => {
+      this.#abortOldest(this.#running.length - (this.#waiting ? 0 : 1));
+      this.#start();
+    }, PATIENCE_MS);
   }
 
-  async #next() {
-    clearTimeout(this.#timer);
-    this.#running?.abort();
+  /** @param {number} count */
+  #abortOldest(count) {
+    for (const controller of this.#running.splice(0, count)) controller.abort();
+  }
+
+  async #start() {
     const job = this.#waiting;
-    this.#waiting = this.#running = undefined;
-    if (!job) return;
-    const { signal } = (this.#running = new AbortController());
-    this.#startedAt = performance.now();
-    const outcome = await job.load(signal).then(
+    if (!job || this.#running.length >= MOST_RUNNING) return;
+    this.#waiting = undefined;
+    const controller = new AbortController();
+    this.#running.push(controller);
+    const outcome = await job.load(controller.signal).then(
       (value) => ({ value }),
       (error) => ({ error }),
     );
-    if (signal.aborted) return;
-    this.#running = undefined;
-    this.#next();
+    if (controller.signal.aborted) return;
+    this.#abortOldest(this.#running.indexOf(controller));
+    this.#running.shift();
+    this.#start();
     this.publish({ key: job.key, ...outcome });
   }
 }

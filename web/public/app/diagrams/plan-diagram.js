@@ -2,7 +2,7 @@
 
 import { cellAt } from "../api/sweep.js";
 import { formatTick } from "../ui/format.js";
-import { html, useLayoutEffect, useMemo, useRef, useState } from "../ui/html.js";
+import { Kept, html, useLayoutEffect, useMemo, useRef, useState } from "../ui/html.js";
 import { onKeys, useGestures } from "./gestures.js";
 import { Tip, ZOOM_STEP, ZoomButtons, placed, titleOf } from "./overlays.js";
 import { outlineOf, paintRegions, placeLabels } from "./regions.js";
@@ -111,7 +111,8 @@ export function PlanDiagram(props) {
   };
 
   return html`<div class="plot" style=${box}>
-    <${Axes} grid=${grid} windows=${windows} size=${size} />
+    <${Kept} on=${[JSON.stringify([windows, size]), grid.x.parameter, grid.y.parameter]}
+      draw=${() => html`<${Axes} grid=${grid} windows=${windows} size=${size} />`} />
     <div class="canvas map ${isZoomed ? "zoomed" : ""}" tabindex="0" role="application" aria-describedby="figure-help"
       aria-label="Plan diagram over ${grid.x.parameter} and ${grid.y.parameter}"
       ...${gestures} onKeyDown=${onKeyDown} onBlur=${() => setCursor(undefined)}>

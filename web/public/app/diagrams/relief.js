@@ -10,7 +10,7 @@ import { shareOf } from "./scale.js";
 /** @typedef {[azimuth: number, elevation: number, zoom: number]} Camera Angles are in degrees. */
 /** @typedef {(u: number, v: number, w: number) => number[]} Projection From shares of the axes to x, y and nearness. */
 
-/** The mesh has a corner at every so many cells. */
+/** The mesh has a corner at every so many cells, and half as many in a coarse picture. */
 const STRIDE = 4;
 export const SURFACE_RESOLUTION = 72 * STRIDE + 1;
 /** The box's height, its floor being 1 by 1. */
@@ -60,6 +60,7 @@ export function drawRelief(
   function fill(a, b, c) {
     const area = (b.x - a.x) * (c.y - a.y) - (c.x - a.x) * (b.y - a.y);
     if (!area) return;
+    const inverse = 1 / area;
     const [left, right] = [
       Math.max(0, Math.ceil(Math.min(a.x, b.x, c.x))),
       Math.min(width - 1, Math.max(a.x, b.x, c.x)),
@@ -67,8 +68,8 @@ export function drawRelief(
     const bottom = Math.min(height - 1, Math.max(a.y, b.y, c.y));
     for (let y = Math.max(0, Math.ceil(Math.min(a.y, b.y, c.y))); y <= bottom; y++) {
       for (let x = left; x <= right; x++) {
-        const p = ((b.x - x) * (c.y - y) - (c.x - x) * (b.y - y)) / area;
-        const q = ((c.x - x) * (a.y - y) - (a.x - x) * (c.y - y)) / area;
+        const p = ((b.x - x) * (c.y - y) - (c.x - x) * (b.y - y)) * inverse;
+        const q = ((c.x - x) * (a.y - y) - (a.x - x) * (c.y - y)) * inverse;
         const r = 1 - p - q;
         if (p < -1e-9 || q < -1e-9 || r < -1e-9) continue;
         const pixel = y * width + x;
@@ -95,14 +96,15 @@ export function drawRelief(
     const [column, row] = [Math.max(i, 1), Math.max(j, 1)];
     const alongX = (heightAt(column, j) - heightAt(column - 1, j)) * cells.width * HEIGHT || 0;
     const alongY = (heightAt(i, row) - heightAt(i, row - 1)) * cells.height * HEIGHT || 0;
-    const facing = (0.9 + 0.35 * alongY - 0.25 * alongX) / Math.hypot(alongX, alongY, 1);
+    const facing = (0.9 + 0.35 * alongY - 0.25 * alongX) / Math.sqrt(alongX ** 2 + alongY ** 2 + 1);
     return { x: x * density, y: y * density, near, i, j, light: 0.62 + 0.46 * Math.max(0, facing) };
   }
 
+  const stride = density < 1 ? 2 * STRIDE : STRIDE;
   /** @type {Corner[]} */
   let below = [];
-  for (let j = 0; j < cells.height; j += STRIDE) {
-    const row = Array.from({ length: Math.ceil(cells.width / STRIDE) }, (_, column) => cornerAt(column * STRIDE, j));
+  for (let j = 0; j < cells.height; j += stride) {
+    const row = Array.from({ length: Math.ceil(cells.width / stride) }, (_, column) => cornerAt(column * stride, j));
     for (let column = 1; column < below.length; column++) {
       fill(below[column - 1], below[column], row[column]);
       fill(below[column - 1], row[column], row[column - 1]);

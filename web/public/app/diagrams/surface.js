@@ -25,8 +25,8 @@ export function Surface({ grid, colours, highlight, size, markers, camera, onCam
   const project = projectionOf([azimuth, elevation, zoom], size);
   const span = useMemo(() => costSpanOf(grid.costs ?? new Float32Array()), [grid]);
   const look = String([azimuth, elevation, zoom, size.width, size.height, span.min, span.max]);
-  // Four samples a pixel smooth the edges, but are too slow while it moves.
-  const density = useSettled(look, 150) ? 2 : 1;
+  // Four samples a pixel smooth the edges. While it moves, half of one is enough.
+  const density = useSettled(look, 150) ? 2 : 0.7;
   const { image, cellOfPixel } = useMemo(
     () => drawRelief(grid, { span, colours, highlight, project, size, density }),
     [grid, colours, highlight, look, density],

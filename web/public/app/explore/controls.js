@@ -3,7 +3,7 @@
 import { clamp, roundValueAt, shareOf, valueAt } from "../diagrams/scale.js";
 import { IconButton, Segments, Select, Swatch } from "../ui/controls.js";
 import { formatExact, formatShare, parseNumber, significant } from "../ui/format.js";
-import { html, useId, useState } from "../ui/html.js";
+import { Kept, html, useId, useState } from "../ui/html.js";
 import { axesOf, withEntry } from "./view.js";
 
 /** @import {Parameter} from "#api" */
@@ -14,6 +14,16 @@ const SLIDER_STEPS = 500;
 
 /** @param {Scene} scene */
 export function Controls(scene) {
+  const { without, objective, pin, scale, maxSystems, relay } = scene.view;
+  const choices = JSON.stringify([without, objective, pin, scale, maxSystems, relay]);
+  return html`<section class="controls" aria-label="Question">
+    <${Parameters} ...${scene} />
+    <${Kept} on=${[choices]} draw=${() => html`<${Choices} ...${scene} />`} />
+  </section>`;
+}
+
+/** @param {Scene} scene */
+function Choices(scene) {
   const { view, update, model } = scene;
   const systems = Object.keys(model.systems);
   const hasPrices = Object.values(model.systems).some((system) => system.price_per_hour || system.price_per_gb);
@@ -23,9 +33,7 @@ export function Controls(scene) {
       without: view.without.includes(name) ? view.without.filter((other) => other !== name) : [...view.without, name],
     });
 
-  return html`<section class="controls" aria-label="Question">
-    <${Parameters} ...${scene} />
-    <fieldset>
+  return html`<fieldset>
       <legend>Systems</legend>
       <div class="chips">
         ${systems.map(
@@ -45,8 +53,7 @@ export function Controls(scene) {
         onChange=${(/** @type {"time" | "money"} */ objective) => update({ objective })} />
       ${!hasPrices && html`<p class="small muted">Money needs a model with <code>price_per_hour</code>.</p>`}
     </fieldset>
-    <${Constraints} ...${scene} systems=${systems} />
-  </section>`;
+    <${Constraints} ...${scene} systems=${systems} />`;
 }
 
 /** @param {Scene} scene */
@@ -72,9 +79,10 @@ function Parameters({ view, update, process, answer }) {
   /** @param {[string, Parameter]} entry */
   function slider([name, parameter]) {
     const known = new Map([...Object.entries(answer.value?.at ?? {}), ...Object.entries(view.at)]).get(name);
-    return html`<${Slider} key=${name} name=${name} parameter=${parameter}
-      value=${known ?? parameter.default ?? valueAt(parameter, 0.5)}
-      onChange=${(/** @type {number} */ value) => update({ at: withEntry(view.at, name, value) })} />`;
+    const value = known ?? parameter.default ?? valueAt(parameter, 0.5);
+    const onChange = (/** @type {number} */ moved) => update(({ at }) => ({ at: withEntry(at, name, moved) }));
+    const draw = () => html`<${Slider} ...${{ name, parameter, value, onChange }} />`;
+    return html`<${Kept} key=${name} on=${[value]} draw=${draw} />`;
   }
   const [onAxis, others] = [true, false].map((wanted) => entries.filter(([name]) => [x, y].includes(name) === wanted));
 

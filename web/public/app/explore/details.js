@@ -39,7 +39,7 @@ export function Details(scene) {
     // Far enough to be past it whatever the root finder's last digits were.
     const past = significant(value + Math.abs(value) * (direction === "above" ? 2e-4 : -2e-4), 5);
     return html`<li>
-      <button type="button" class="link" title="Move the point just past it" onClick=${() => update({ at: withEntry(view.at, parameter, past) })}>
+      <button type="button" class="link" title="Move the point just past it" onClick=${() => update(({ at }) => ({ at: withEntry(at, parameter, past) }))}>
         ${parameter} ${direction} ${formatNumber(value)}
       </button>
       <span><${Choice} scene=${scene} answer=${answer} plan=${plan} /></span>

@@ -2,7 +2,7 @@
 
 import { shareOf } from "../diagrams/scale.js";
 import { costOf, formatCost, formatInterval, formatMargin, formatNumber, formatShare } from "../ui/format.js";
-import { html, useLayoutEffect, useRef } from "../ui/html.js";
+import { Kept, html, useLayoutEffect, useRef } from "../ui/html.js";
 import { Failure } from "../ui/states.js";
 import { Choice } from "./choice.js";
 
@@ -41,7 +41,7 @@ export function Headline(scene) {
         ${isConstrained && html`<button type="button" onClick=${lift}>Allow every plan</button>`}
       <//>`
     }
-    ${value && html`<${Sentences} scene=${scene} answer=${value} />`}
+    ${value && html`<${Kept} on=${[value, view.objective, view.x, view.y]} draw=${() => html`<${Sentences} scene=${scene} answer=${value} />`} />`}
   </section>`;
 }
 

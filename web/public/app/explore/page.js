@@ -5,7 +5,7 @@ import { useJson, useRequest } from "../api/use-request.js";
 import { Palette } from "../diagrams/colours.js";
 import { linkTo } from "../location.js";
 import { Select } from "../ui/controls.js";
-import { html, useMemo } from "../ui/html.js";
+import { Kept, html, useMemo, useRef } from "../ui/html.js";
 import { Empty, Failure, Loading } from "../ui/states.js";
 import { Controls } from "./controls.js";
 import { Details } from "./details.js";
@@ -47,7 +47,10 @@ export function ExplorePage({ query, navigate, theme }) {
   view.process ||= (samples.find(({ model }) => model === view.model) ?? samples[0])?.process ?? processes[0] ?? "";
   const sample = samples.find(({ process }) => process === view.process);
   view.model ||= sample?.model ?? models[0] ?? "";
-  if (sample && !view.x && !view.y) Object.assign(view, { x: sample.x ?? undefined, y: sample.y ?? undefined });
+  if (sample && !view.x && !view.y) {
+    const level = query.has("level") ? view.level : (sample.level ?? view.level);
+    Object.assign(view, { x: sample.x ?? undefined, y: sample.y ?? undefined, level });
+  }
 
   const names = JSON.stringify([view.process, view.model]);
   const documents = useRequest(stored.value && view.process && view.model ? names : undefined, async (signal) => {
@@ -105,13 +108,19 @@ function Workspace({ loaded, sources, standIn, navigate, ...props }) {
     return palettes.set(key, palettes.get(key) ?? new Palette(systems, loaded.process)).get(key);
   }, [loaded]);
   const answer = useJson(loaded && "/what-if", { ...questionOf(view), per_system: false });
+  // Parts that are not drawn again keep an older `update`, which must still start from the newest view.
+  const newest = useRef(view);
+  newest.current = view;
   /** @type {Update} */
-  const update = (change, replace) => navigate("explore", writeView({ ...view, ...change }), replace);
+  const update = (change, replace) => {
+    const now = newest.current;
+    navigate("explore", writeView({ ...now, ...(typeof change === "function" ? change(now) : change) }), replace);
+  };
   const scene = { ...props, ...loaded, view, update, palette, answer };
   return html`<div class="explore">
     <div class="question">${sources}${loaded && html`<${Controls} ...${scene} />`}</div>
     <div class="answer">${loaded ? html`<${Headline} ...${scene} /><${Stage} ...${scene} />` : standIn}</div>
-    ${loaded && html`<${Details} ...${scene} />`}
+    ${loaded && html`<${Kept} on=${[answer.value, view.pinned, view.objective, view.x, view.y, view.second]} draw=${() => html`<${Details} ...${scene} />`} />`}
   </div>`;
 }
 

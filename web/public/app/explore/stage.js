@@ -10,7 +10,7 @@ import { SURFACE_RESOLUTION } from "../diagrams/relief.js";
 import { Surface } from "../diagrams/surface.js";
 import { clamp, moveWindow, spanOf } from "../diagrams/scale.js";
 import { Segments, Select } from "../ui/controls.js";
-import { html, useLayoutEffect, useMemo, useState } from "../ui/html.js";
+import { Kept, html, useLayoutEffect, useMemo, useState } from "../ui/html.js";
 import { Empty, Failure, Loading } from "../ui/states.js";
 import { useSize } from "../ui/use-size.js";
 import { Exports } from "./exports.js";
@@ -51,15 +51,17 @@ export function Stage(scene) {
   /** @param {string} kind */
   const show = (kind) => kind && update({ kind });
 
-  return html`<section class="stage card" aria-label="Diagram">
-    <div class="toolbar">
+  const toolbar = () => html`<div class="toolbar">
       ${main.length > 0 && html`<${Segments} label="Diagram" value=${view.kind} options=${main} onChange=${show} />`}
       <div class="more ${isMain ? "" : "chosen"}">
         <${Select} label="Other diagrams" value=${isMain ? "" : view.kind} onChange=${show}
           options=${[["", "More…"], ...kinds.filter((kind) => !main.includes(kind))]} />
       </div>
       <${Segments} label="Tell apart" value=${view.level} options=${LEVELS} onChange=${(/** @type {Level} */ level) => update({ level })} />
-    </div>
+    </div>`;
+
+  return html`<section class="stage card" aria-label="Diagram">
+    <${Kept} on=${[view.kind, view.level]} draw=${toolbar} />
     <div class="sizer" ref=${figure}></div>
     ${size && html`<${isLive ? Live : Drawn} key=${view.kind} scene=${scene} size=${size} />`}
     <div class="foot">
@@ -135,6 +137,10 @@ function Live({ scene, size }) {
     update({ xRange, yRange, level: within.level === "type" ? "system" : "plan" });
   }
 
+  const legend = () =>
+    html`<${Legend} grid=${grid} colours=${colours} onHighlight=${setHighlighted}
+      onDrill=${(/** @type {Region} */ region) => drill(grid, region)} />`;
+
   return html`<div class="figure" aria-busy=${!isFinal}>
       <${view.kind === "cost" ? Surface : PlanDiagram} ...${{ grid, colours, size, wholes, windows, markers }}
         highlight=${grid.regions.find(({ key }) => key === highlighted)?.id}
@@ -143,7 +149,7 @@ function Live({ scene, size }) {
         onPick=${pick} onClear=${() => update({ pinned: false, second: undefined })}
         describe=${(/** @type {Pair} */ point, /** @type {Region} */ region) => html`<${Readout} ...${{ scene, point, region }} />`} />
     </div>
-    <${Legend} grid=${grid} colours=${colours} onHighlight=${setHighlighted} onDrill=${(/** @type {Region} */ region) => drill(grid, region)} />`;
+    <${Kept} on=${[grid]} draw=${legend} />`;
 }
 
 /** A diagram that the server draws. @param {{scene: Scene, size: Size}} props */

@@ -32,7 +32,7 @@ import { KINDS } from "./kinds.js";
  * @property {string} [otherModel] For the comparison.
  */
 
-/** @typedef {(change: Partial<View>, replace?: boolean) => void} Update */
+/** @typedef {(change: Partial<View> | ((view: View) => Partial<View>), replace?: boolean) => void} Update */
 
 /** Whatever is malformed takes its default. @param {URLSearchParams} query @returns {View} */
 export function readView(query) {
