@@ -2,14 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use breakeven_engine::{Cancel, Model, document};
+use breakeven_engine::{Cancel, Model};
 use breakeven_tables::{Kind, Table};
 use indicatif::ProgressBar;
 use serde_json::{Map, Value};
 
 use super::files;
+use super::fit::model_text;
 use super::print::{Printer, number, percent, table};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::operations::calibrate::{
     Calibrated, Calibration, CalibrationRequest, FilterCalibration, GeneratedShape, ShedCalibration, calibrate,
 };
@@ -54,17 +55,16 @@ pub struct Calibrate {
 
 impl Calibrate {
     pub fn run(self, printer: Printer) -> Result<()> {
-        let profiles = |path: &Path| {
-            let parsed = document::parse(&files::read_text(path)?);
-            parsed.map_err(|error| Error::from(error).in_file(path.display().to_string()))
-        };
+        for input in [&self.profiles, &self.events, &self.stream].into_iter().flatten() {
+            files::refuse_same_file(&[input, &self.output])?;
+        }
         let named = |path: &Path| files::read(path).map(|bytes| (path.display().to_string(), bytes));
         let request = CalibrationRequest {
             model: self.systems.as_deref().map(files::load::<Model>).transpose()?.map(|model| model.file().clone()),
             systems: self.system,
             only: self.only,
             filter: FilterCalibration {
-                profiles: self.profiles.as_deref().map(profiles).transpose()?,
+                profiles: self.profiles.as_deref().map(files::parse).transpose()?,
                 events: self.events.as_deref().map(read_events).transpose()?.unwrap_or_default(),
                 shape: self.shape,
                 max_profiles: self.max_profiles,
@@ -80,11 +80,7 @@ impl Calibrate {
             let spinner = ProgressBar::new_spinner().with_finish(indicatif::ProgressFinish::AndClear);
             let calibration =
                 calibrate(request, &Cancel::default(), &|what| spinner.set_message(format!("timing {what}")))?;
-            let is_json = self.output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
-            let text = match is_json {
-                true => serde_json::to_string_pretty(&calibration.model).map_err(Error::internal)?,
-                false => document::to_yaml(&calibration.model)?,
-            };
+            let text = model_text(&calibration.model, &self.output)?;
             file.write_all(text.as_bytes()).map_err(|cause| files::write_failed(&self.output, cause))?;
             Ok(calibration)
         })?;

@@ -7,7 +7,7 @@ use breakeven_tables::Format;
 
 use super::files;
 use super::print::{Printer, number, percent, table};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::operations::shed::{self, DecodeRequest, Decoded, ShedRequest, ShedResponse};
 
 /// Fit streams into a narrow channel, or rebuild them from what it carried
@@ -42,7 +42,7 @@ pub struct Shed {
 impl Shed {
     pub fn run(mut self, printer: Printer) -> Result<()> {
         let paths = [&self.stream, &self.decode, &self.wire, &self.synopsis, &self.output];
-        refuse_same_file(&paths.into_iter().flatten().map(PathBuf::as_path).collect::<Vec<_>>())?;
+        files::refuse_same_file(&paths.into_iter().flatten().map(PathBuf::as_path).collect::<Vec<_>>())?;
         if let Some(wire) = &self.decode {
             let request = DecodeRequest { rows: self.rows, attributes: self.request.attributes };
             return decode(wire, &request, self.output.as_deref().unwrap_or(Path::new("-")), printer);
@@ -62,19 +62,6 @@ impl Shed {
         }
         printer.print(&response, || describe(&response))
     }
-}
-
-/// Shedding loses data, so its result must never take the place of its source.
-fn refuse_same_file(paths: &[&Path]) -> Result<()> {
-    let mut seen = Vec::new();
-    for &path in paths.iter().filter(|path| **path != "-" && (path.is_file() || !path.exists())) {
-        let real = std::fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        if seen.contains(&real) {
-            return Err(Error::io(path, "it is named twice and would be overwritten; choose another output"));
-        }
-        seen.push(real);
-    }
-    Ok(())
 }
 
 fn decode(wire: &Path, request: &DecodeRequest, output: &Path, printer: Printer) -> Result<()> {

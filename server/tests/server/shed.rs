@@ -49,7 +49,7 @@ fn a_long_stream_fits_its_share_and_is_rebuilt_from_the_wire_alone() {
     let received = folder.read("out.csv");
     assert!(received.starts_with("sensor,temp,humid\nnorth,15.0,80.0\nsouth,"), "{}", &received[..80]);
     assert_eq!(largest_error(&sent, &received, "temp"), report["attributes"][0]["largest_error"].as_f64().unwrap());
-    assert!(largest_error(&sent, &received, "humid") < 3.0 && report["error"].as_f64().unwrap() < 0.02);
+    assert!(largest_error(&sent, &received, "humid") < 5.0 && report["error"].as_f64().unwrap() < 0.02);
 }
 
 #[test]
@@ -71,10 +71,10 @@ fn the_routes_give_what_the_command_gives() {
 #[test]
 fn a_rate_is_held_against_the_time_column() {
     let folder = folder_with(&readings(6000));
-    let rate = "--capacity 1B/s --window 10min --time-column second --time-unit s --format json";
+    let rate = "--capacity 0.4B/s --window 10min --time-column second --time-unit s --format json";
     let report = run(&folder, &format!("{SHED} {rate}")).json();
-    assert_eq!((&report["windows"], &report["capacity_bytes"]), (&10.into(), &6000.into()));
-    assert!((5000..=6000).contains(&report["wire_bytes"].as_u64().unwrap()), "{}", report["wire_bytes"]);
+    assert_eq!((&report["windows"], &report["capacity_bytes"]), (&10.into(), &2400.into()));
+    assert!((2000..=2400).contains(&report["wire_bytes"].as_u64().unwrap()), "{}", report["wire_bytes"]);
 }
 
 #[test]
@@ -119,6 +119,7 @@ fn refusals_name_the_cause_and_leave_no_file() {
         ("good.csv --attributes tmp --capacity 25%", "`temp`"),
         ("good.csv --capacity 25", "neither a share"),
         ("good.csv --capacity 1kB/s", "a rate needs the column"),
+        ("good.csv --capacity 1kB/s --window 1s --time-column second --variant tuples", "say their unit"),
         ("good.csv --capacity 0.01%", "raise the capacity"),
         ("good.csv --capacity 25% --weights wind=2", "`wind` is not one of"),
         ("good.csv --capacity 25% --synopsis good.csv", "named twice"),

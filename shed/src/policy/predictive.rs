@@ -17,6 +17,7 @@ const LEVELS: (f64, f64) = (-22.0 * NOTCHES_PER_DECADE as f64, 2.0 * NOTCHES_PER
 /// The level makes up for a wrong rate over about this many rows, or as many as carry this many bits.
 const RESPONSE_ROWS: f64 = 56.0;
 const RESPONSE_BITS: f64 = 600.0;
+const SETTLING_ROWS: u64 = 128;
 const REVIEW_ROWS: u64 = 64;
 /// An attribute's decimal places are counted anew this often, so that one odd value is forgotten.
 const DECIMALS_ROWS: u64 = 1024;
@@ -91,7 +92,8 @@ impl Predictive {
         }
     }
 
-    fn observe(&mut self, values: &[f64], receiver: &Receiver) {
+    /// Returns whether the formats were reviewed.
+    fn observe(&mut self, values: &[f64], receiver: &Receiver) -> bool {
         let own = receiver.stream() * values.len()..(receiver.stream() + 1) * values.len();
         if own.end > self.previous.len() {
             self.previous.resize(own.end, f64::NAN);
@@ -111,6 +113,7 @@ impl Predictive {
         if reviews {
             self.review(receiver);
         }
+        reviews
     }
 
     /// Every change of a format costs bits, so each needs a clear reason.
@@ -154,11 +157,13 @@ impl Predictive {
     /// Doubling the steps saves a bit a value while most values miss, and about half of all bits when few do.
     fn steer(&mut self, bits: f64, allowance: f64, attributes: f64, can_refine: bool, can_coarsen: bool) {
         let bits_per_doubling = (0.7 * allowance).clamp(0.02, attributes);
-        let doublings = ((bits - allowance) / bits_per_doubling).clamp(-RESPONSE_ROWS / 4.0, RESPONSE_ROWS / 4.0);
+        let response_rows =
+            (RESPONSE_BITS / allowance).clamp(RESPONSE_ROWS, 8.0 * RESPONSE_ROWS).min(12.0 + 0.2 * self.rows as f64);
+        let most = (response_rows / 8.0).min(16.0);
+        let doublings = ((bits - allowance) / bits_per_doubling).clamp(-most, most);
         // Pushing on where the level has no effect would only delay the answer to the next change.
         if if doublings < 0.0 { can_refine } else { can_coarsen } {
-            let response_rows = (RESPONSE_BITS / allowance).clamp(RESPONSE_ROWS, 8.0 * RESPONSE_ROWS);
-            self.correction += NOTCHES_PER_DOUBLING * doublings / response_rows.min(16.0 + 0.25 * self.rows as f64);
+            self.correction += NOTCHES_PER_DOUBLING * doublings / response_rows;
         }
     }
 }
@@ -174,7 +179,8 @@ impl Policy for Predictive {
 
     fn send(&mut self, values: &[f64], allowance: Allowance, receiver: &mut Receiver, writer: &mut Writer) {
         let attributes = values.len() as f64;
-        self.observe(values, receiver);
+        // The first rows pay for formats and first values, which says nothing about the level.
+        let is_settling = self.observe(values, receiver) && self.rows <= SETTLING_ROWS;
         let bits = allowance.usual / attributes;
         // Following the allowance directly answers a burst at once; the correction only learns the data. A bit
         // halves the step, and does more where values get less than two.
@@ -187,6 +193,9 @@ impl Policy for Predictive {
         let sends = self.squeeze(values, allowance.most, receiver);
         if receiver.code_has_values(writer, sends) {
             receiver.code_predicted(writer, values, &self.tuning);
+            if is_settling {
+                return;
+            }
             let squeezed = f64::from(self.tuning.level - usual_level) / NOTCHES_PER_DOUBLING * attributes;
             let bits = (writer.bits() - start) as f64 + squeezed;
             let can_refine = level > LEVELS.0 && !receiver.predicted().is_exact();

@@ -88,6 +88,16 @@ fn one_wild_reading_does_not_blur_the_rest() {
 }
 
 #[test]
+fn a_smooth_stream_is_followed_from_its_first_rows() {
+    let sent = stream(6000, |row| [17.0, 31.0].map(|period| (1000.0 * (row as f64 / period).cos()).round() / 100.0));
+    let report = shed(&sent, &settings(Variant::Predictive, 0.03)).report;
+    assert!(
+        report.error < 0.05 && report.attributes.iter().all(|attribute| attribute.largest_error < 6.0),
+        "{report:?}"
+    );
+}
+
+#[test]
 fn what_was_never_negative_is_not_rebuilt_as_negative() {
     let mut random = fastrand::Rng::with_seed(2);
     let sent = stream(5000, |_| [(random.f64() - 0.7).max(0.0)]);

@@ -11,8 +11,10 @@ use crate::error::{Error, Result};
 
 const MOST_PROFILES: usize = 30_000;
 const ATTRIBUTES: [usize; 4] = [1, 2, 4, 8];
-/// Matching is linear in the events, so two counts are enough to tell its start from its pace.
-const EVENTS: [usize; 2] = [8, 8192];
+/// Matching is linear in the events, so one count is enough. Fewer would let the processor learn them by heart.
+const EVENTS: usize = 4096;
+/// A shared machine is slow for seconds at a time, so each size is timed this often, seconds apart.
+const ROUNDS: usize = 3;
 /// Trees that need more take seconds to build and are slower than the index, so they are not timed.
 const TREE_BYTES: usize = 16_000_000;
 
@@ -22,7 +24,7 @@ const TREE_BYTES: usize = 16_000_000;
 pub struct FilterCalibration {
     /// Your own profiles. Samples of rising size are timed.
     pub profiles: Option<ProfileSet>,
-    /// With `profiles`: your own events. The first 8,192 are used.
+    /// With `profiles`: your own events. The first 4,096 are used.
     #[schema(value_type = Vec<Object>)]
     #[serde(default)]
     pub events: Vec<serde_json::Map<String, serde_json::Value>>,
@@ -56,7 +58,7 @@ pub(super) struct Prepared {
 
 impl FilterCalibration {
     /// The most events that are used.
-    pub const MOST_EVENTS: usize = EVENTS[1];
+    pub const MOST_EVENTS: usize = EVENTS;
 
     pub(super) fn prepare(self) -> Result<Prepared> {
         if self.max_profiles.is_some_and(|most| !(1..=1_000_000).contains(&most)) {
@@ -101,31 +103,12 @@ impl FilterCalibration {
 
 impl Prepared {
     pub(super) fn entries(&self, step: Step) -> Result<Entries> {
-        let mut measurements: Vec<Measurement> = Vec::new();
-        for &attributes in self.attributes {
-            let mut memory_budget = TREE_BYTES;
-            for &profiles in &self.profiles {
-                step(&format!("filter with {profiles} profiles"))?;
-                let design = Design {
-                    profiles: vec![profiles],
-                    attributes: vec![attributes],
-                    events: EVENTS.into(),
-                    memory_budget,
-                };
-                let measured = measure(&self.workload, &design)?;
-                // A tree only grows with its profiles, and without a budget the next is refused at once.
-                if !measured.iter().any(|each| each.algorithm == Algorithm::Tree) {
-                    memory_budget = 0;
-                }
-                measurements.extend(measured);
-            }
-        }
-        if std::env::var_os("DBG").is_some() {
-            for m in &measurements {
-                eprintln!(
-                    "{} {} {} {} {} {} {}",
-                    m.algorithm, m.profiles, m.attributes, m.events, m.build_ms, m.match_ms, m.memory_bytes
-                );
+        let mut measurements = self.round(step, &[])?;
+        for _ in 1..ROUNDS {
+            // Nothing but the times differs between rounds, so they line up.
+            let again = self.round(step, &measurements)?;
+            for (best, next) in measurements.iter_mut().zip(again) {
+                (best.build_ms, best.match_ms) = (best.build_ms.min(next.build_ms), best.match_ms.min(next.match_ms));
             }
         }
         let mut entries = Entries::new();
@@ -136,6 +119,31 @@ impl Prepared {
             }
         }
         Ok(entries)
+    }
+
+    /// Times every size once. Being refused takes long, so no tree is tried where one was, nor with more profiles.
+    fn round(&self, step: Step, earlier: &[Measurement]) -> Result<Vec<Measurement>> {
+        let is_tree = |each: &Measurement| each.algorithm == Algorithm::Tree;
+        let (mut measurements, mut earlier) =
+            (Vec::new(), earlier.chunk_by(|a, b| (a.profiles, a.attributes) == (b.profiles, b.attributes)));
+        for &attributes in self.attributes {
+            let mut tries_tree = true;
+            for &profiles in &self.profiles {
+                step(&format!("filter with {profiles} profiles"))?;
+                tries_tree &= earlier.next().is_none_or(|same| same.iter().any(is_tree));
+                let memory_budget = if tries_tree { TREE_BYTES } else { 0 };
+                let design = Design {
+                    profiles: vec![profiles],
+                    attributes: vec![attributes],
+                    events: vec![EVENTS],
+                    memory_budget,
+                };
+                let measured = measure(&self.workload, &design)?;
+                tries_tree &= measured.iter().any(is_tree);
+                measurements.extend(measured);
+            }
+        }
+        Ok(measurements)
     }
 }
 
@@ -165,14 +173,13 @@ fn entry(measured: &[&Measurement], limits: IndexMap<String, f64>) -> Result<Ent
         "in_times_profiles_log_profiles",
     ];
     let matching = products(&matching, &["attributes", "log_attributes", "attributes_over_1"]);
-    let longest = || measured.iter().filter(|each| each.events == EVENTS[1]);
-    let built = fit(&building, longest().map(|each| (sizes_of(each), each.build_ms)))?;
-    let matched = fit(&matching, longest().map(|each| (sizes_of(each), each.match_ms)))?;
+    let built = fit(&building, measured.iter().map(|each| (sizes_of(each), each.build_ms)))?;
+    let matched = fit(&matching, measured.iter().map(|each| (sizes_of(each), each.match_ms)))?;
     Ok(EntryFile {
         terms: built.terms.into_iter().chain(matched.terms).collect(),
         spread: built.spread.into_iter().chain(matched.spread).reduce(f64::max),
         runs: built.runs,
-        memory: fit(&building, longest().map(|each| (sizes_of(each), each.memory_bytes as f64)))?.terms,
+        memory: fit(&building, measured.iter().map(|each| (sizes_of(each), each.memory_bytes as f64)))?.terms,
         measured: [
             ("profiles".to_owned(), range(measured.iter().map(|each| each.profiles))),
             ("attributes".to_owned(), attributes),

@@ -1,5 +1,7 @@
 //! Reads a table as the rows of streams.
 
+use std::cell::Cell;
+
 use breakeven_shed::{Recording, Row, Schema};
 use breakeven_tables::{Column, Kind, Table, fold_name};
 
@@ -16,6 +18,8 @@ pub struct Columns<'a> {
     pub stream: Option<&'a str>,
     /// The column, and the milliseconds in 1 if it holds numbers.
     pub time: Option<(&'a str, f64)>,
+    /// Set by reading.
+    pub has_numbers_as_times: Cell<bool>,
 }
 
 impl Columns<'_> {
@@ -53,7 +57,7 @@ pub fn read(
     Table::in_batches(bytes, file, BATCH_ROWS, &mut |table, _| {
         let schema = schema.get_or_insert_with(|| columns.schema(&table));
         rows += table.rows();
-        outcome = check().and_then(|()| read_batch(&table, schema, columns.time, receive));
+        outcome = check().and_then(|()| read_batch(&table, schema, columns, receive));
         matches!(outcome, Ok(true))
     })?;
     outcome?;
@@ -73,11 +77,14 @@ pub fn read_recording(bytes: &[u8], file: &str, columns: &Columns, most_values: 
     Ok(recording)
 }
 
-fn read_batch(table: &Table, schema: &Schema, time: Option<(&str, f64)>, receive: Receive) -> Result<bool> {
+fn read_batch(table: &Table, schema: &Schema, columns: &Columns, receive: Receive) -> Result<bool> {
     let texts = |name: &String| table.require(name)?.texts();
     let streams = schema.stream_column.as_ref().map(texts).transpose()?;
     let key_columns: Vec<_> = schema.keys.iter().map(texts).collect::<Result<_, _>>()?;
-    let times = time.map(|(name, unit_ms)| times_ms(table.require(name)?, unit_ms)).transpose()?;
+    let times = columns
+        .time
+        .map(|(name, unit_ms)| times_ms(table.require(name)?, unit_ms, &columns.has_numbers_as_times))
+        .transpose()?;
     let width = schema.attributes.len();
     let mut values = vec![0.0; table.rows() * width];
     for (at, name) in schema.attributes.iter().enumerate() {
@@ -106,15 +113,14 @@ fn read_batch(table: &Table, schema: &Schema, time: Option<(&str, f64)>, receive
     Ok(true)
 }
 
-fn times_ms(column: Column, unit_ms: f64) -> Result<Vec<f64>> {
-    let times: Vec<Option<f64>> = match column.kind() {
-        Kind::Integer | Kind::Number => column.numbers()?.into_iter().map(|time| Some(time? * unit_ms)).collect(),
-        // Whole milliseconds apart from the rest, so that a time on a window's edge stays on it.
-        _ => column
-            .timestamps()?
-            .into_iter()
-            .map(|ns| Some((ns? / 1_000_000) as f64 + (ns? % 1_000_000) as f64 / 1e6))
-            .collect(),
+fn times_ms(column: Column, unit_ms: f64, are_numbers: &Cell<bool>) -> Result<Vec<f64>> {
+    are_numbers.set(matches!(column.kind(), Kind::Integer | Kind::Number));
+    // Whole milliseconds apart from the rest, so that a time on a window's edge stays on it.
+    let from_ns = |ns: i64| (ns / 1_000_000) as f64 + (ns % 1_000_000) as f64 / 1e6;
+    let times: Vec<Option<f64>> = if are_numbers.get() {
+        column.numbers()?.into_iter().map(|time| Some(time? * unit_ms)).collect()
+    } else {
+        column.timestamps()?.into_iter().map(|time| time.map(from_ns)).collect()
     };
     let present =
         |(row, time): (usize, Option<f64>)| time.ok_or_else(|| column.error(row, "the time is missing").into());
