@@ -115,7 +115,7 @@ function Slider({ name, parameter, value, onChange }) {
   const slide = (/** @type {FieldEvent} */ event) =>
     onChange(roundValueAt(parameter, event.currentTarget.valueAsNumber / SLIDER_STEPS, 0.49 / SLIDER_STEPS));
   return html`<div class="slider">
-    <label for=${id} title=${name}>${name}${parameter.unit && html` <span class="muted">(${parameter.unit})</span>`}</label>
+    <label for=${id} title=${[name, parameter.unit].filter(Boolean).join(": ")}>${name}${parameter.unit && html` <span class="muted">(${parameter.unit})</span>`}</label>
     <${NumberField} label="Value of ${name}" value=${value} onChange=${onChange} />
     <input id=${id} type="range" min="0" max=${SLIDER_STEPS} value=${position} aria-valuetext=${formatExact(value)}
       disabled=${parameter.min === parameter.max} onInput=${slide} />

@@ -74,7 +74,7 @@ export function Details(scene) {
         </ul>
       </section>`
     }
-    <${Caveats} answer=${answer} />
+    <${Caveats} answer=${answer} switchedOff=${view.without} />
     <section class="row">
       <${WatchButton} view=${view} /><a href=${linkTo("processes", { name: view.process, model: view.model })}>Edit the process</a>
     </section>
@@ -105,15 +105,17 @@ function Breakdown({ scene, expenses }) {
     ${rest.length > 0 && html`<p class="small muted">and ${formatTime(rest.reduce((sum, { time_ms }) => sum + time_ms, 0))} in ${counted(rest.length, "more part")}</p>`}`;
 }
 
-/** @param {{answer: Answer}} props */
-function Caveats({ answer: { best, excluded } }) {
+/** @param {{answer: Answer, switchedOff: string[]}} props */
+function Caveats({ answer: { best, excluded }, switchedOff }) {
   const guesses = (best.extrapolations ?? []).map(
     ({ operator, system, size, value, measured: [least, most] }) =>
       `${operator ?? "The whole run"} on ${system}: \`${size}\` is ${formatNumber(value)}, but ${formatNumber(least)} to ${formatNumber(most)} was measured`,
   );
   const lists = {
     "Beyond the measured data": guesses,
-    "Left out": excluded.map(({ system, reason }) => `${system}: ${reason}`),
+    "Left out": excluded
+      .filter(({ system }) => !switchedOff.includes(system))
+      .map(({ system, reason }) => `${system}: ${reason}`),
   };
   return Object.entries(lists).map(
     ([title, lines]) =>
