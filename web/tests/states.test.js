@@ -31,6 +31,8 @@ scenario("asks for a token, again if it is wrong or only reads, and never copies
     await page.getByRole("button", { name: "Save", exact: true }).click();
     await enter(writer);
     await page.getByText("Saved").waitFor();
+    // Before its server stops, since the editor may still be checking the text.
+    await page.close();
   } finally {
     await server.stop();
   }
@@ -45,6 +47,7 @@ scenario("an empty store says where to start, and a stopped server is named", as
     const empty = await open("", { server });
     await shows(empty.getByRole("main"), /Nothing to explore yet.*Learn a model from your data/);
     await assertAccessible(empty);
+    await empty.close();
 
     await server.stop();
     await page.getByRole("radio", { name: "Plans" }).check();

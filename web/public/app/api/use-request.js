@@ -113,6 +113,19 @@ export function useSettled(key, delay) {
   return settled === current;
 }
 
+/** A text that follows `text` at once, but at most once in `interval` milliseconds. @param {string} text @param {number} interval */
+export function usePaced(text, interval) {
+  const last = useMemo(() => ({ text, time: 0 }), []);
+  const [, wake] = useState({});
+  const wait = last.time + interval - performance.now();
+  if (text !== last.text && wait <= 0) Object.assign(last, { text, time: performance.now() });
+  useLayoutEffect(() => {
+    const timer = text === last.text ? 0 : setTimeout(wake, wait + 1, {});
+    return () => clearTimeout(timer);
+  });
+  return last.text;
+}
+
 /** The state of something that the user starts, such as saving. */
 export function useAction() {
   const [state, setState] = useState(/** @type {{busy?: boolean, error?: Error, message?: string}} */ ({}));

@@ -12,7 +12,7 @@ import { shareOf } from "./scale.js";
 
 /** The mesh has a corner at every so many cells, and half as many in a coarse picture. */
 const STRIDE = 4;
-export const SURFACE_RESOLUTION = 72 * STRIDE + 1;
+
 /** The box's height, its floor being 1 by 1. */
 const HEIGHT = 0.62;
 

@@ -1,14 +1,15 @@
 // The Explore page: finds the process and the model, then asks about them.
 
 import { fetchJson, listNames, route } from "../api/client.js";
-import { useJson, useRequest } from "../api/use-request.js";
+import { useJson, usePaced, useRequest } from "../api/use-request.js";
 import { Palette } from "../diagrams/colours.js";
 import { linkTo } from "../location.js";
 import { Select } from "../ui/controls.js";
 import { Kept, html, useMemo, useRef } from "../ui/html.js";
+import { lazy } from "../ui/lazy.js";
 import { Empty, Failure, Loading } from "../ui/states.js";
 import { Controls } from "./controls.js";
-import { Details } from "./details.js";
+
 import { Headline } from "./headline.js";
 import { KINDS } from "./kinds.js";
 import { Stage } from "./stage.js";
@@ -31,6 +32,10 @@ import { axesOf, questionOf, readView, writeView } from "./view.js";
  * @property {Theme} theme
  * @property {Loaded<Answer>} answer At the point A.
  */
+
+const Details = lazy(async () => (await import("./details.js")).Details);
+/** In a drag, words need not change as often as the diagram does. */
+const ANSWER_EVERY_MS = 150;
 
 /** By process and model, kept while the user looks at other pages. @type {Map<string, Palette>} */
 const palettes = new Map();
@@ -107,7 +112,11 @@ function Workspace({ loaded, sources, standIn, navigate, ...props }) {
     const key = JSON.stringify([view.process, systems]);
     return palettes.set(key, palettes.get(key) ?? new Palette(systems, loaded.process)).get(key);
   }, [loaded]);
-  const answer = useJson(loaded && "/what-if", { ...questionOf(view), per_system: false });
+  const point = JSON.stringify(view.at);
+  const paced = usePaced(point, ANSWER_EVERY_MS);
+  const at = loaded && paced !== point ? fitted({ ...view, at: JSON.parse(paced) }, loaded).at : view.at;
+  const asked = useJson(loaded && "/what-if", { ...questionOf({ ...view, at }), per_system: false });
+  const answer = { ...asked, busy: asked.busy || paced !== point };
   // Parts that are not drawn again keep an older `update`, which must still start from the newest view.
   const newest = useRef(view);
   newest.current = view;
@@ -120,7 +129,7 @@ function Workspace({ loaded, sources, standIn, navigate, ...props }) {
   return html`<div class="explore">
     <div class="question">${sources}${loaded && html`<${Controls} ...${scene} />`}</div>
     <div class="answer">${loaded ? html`<${Headline} ...${scene} /><${Stage} ...${scene} />` : standIn}</div>
-    ${loaded && html`<${Kept} on=${[answer.value, view.pinned, view.objective, view.x, view.y, view.second]} draw=${() => html`<${Details} ...${scene} />`} />`}
+    ${answer.value && html`<${Kept} on=${[answer.value, view.pinned, view.objective, view.x, view.y, view.second]} draw=${() => html`<${Details} ...${scene} />`} />`}
   </div>`;
 }
 

@@ -3,17 +3,17 @@
 import { fetchSweep } from "../api/sweep.js";
 import { useRequest, useSettled } from "../api/use-request.js";
 import { Legend } from "../diagrams/legend.js";
-import { Picture } from "../diagrams/picture.js";
+
 import { PlanDiagram, plotSizeOf } from "../diagrams/plan-diagram.js";
 import { extentOf } from "../diagrams/regions.js";
-import { SURFACE_RESOLUTION } from "../diagrams/relief.js";
-import { Surface } from "../diagrams/surface.js";
+
 import { clamp, moveWindow, spanOf } from "../diagrams/scale.js";
 import { Segments, Select } from "../ui/controls.js";
 import { Kept, html, useLayoutEffect, useMemo, useState } from "../ui/html.js";
+import { lazy } from "../ui/lazy.js";
 import { Empty, Failure, Loading } from "../ui/states.js";
 import { useSize } from "../ui/use-size.js";
-import { Exports } from "./exports.js";
+
 import { KINDS } from "./kinds.js";
 import { pictureColours } from "./picture-colours.js";
 import { Readout } from "./readout.js";
@@ -26,6 +26,12 @@ import { axesOf, diagramOf, onAxes, sweepWithoutPoint } from "./view.js";
 /** @import {Scene} from "./page.js" */
 /** @import {View} from "./view.js" */
 
+const Exports = lazy(async () => (await import("./exports.js")).Exports);
+const Picture = lazy(async () => (await import("../diagrams/picture.js")).Picture);
+const Surface = lazy(async () => (await import("../diagrams/surface.js")).Surface);
+
+/** One more than a multiple of 8, so that the surface's mesh reaches the last cell. */
+const SURFACE_RESOLUTION = 289;
 const MAIN_KINDS = ["plan", "cost", "curves"];
 const LEVELS = [
   ["type", "Types"],
