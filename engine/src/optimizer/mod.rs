@@ -24,6 +24,7 @@ pub(crate) mod space;
 mod ties;
 mod variables;
 
+pub(crate) use offers::NO_SHEDDING;
 pub use problem::Problem;
 pub(crate) use shapes::{Guard, LARGEST, ROUNDING};
 

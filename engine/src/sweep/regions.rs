@@ -8,7 +8,8 @@ use super::tiles::Winners;
 use super::{NO_REGION, Region};
 use crate::answer::{Plan, Step};
 use crate::error::Result;
-use crate::optimizer::Problem;
+use crate::optimizer::{NO_SHEDDING, Problem};
+use crate::process::Kind;
 use crate::question::Level;
 
 /// How many cells a plan has, and the length and middle of its longest run.
@@ -96,6 +97,9 @@ fn differences(plan: &Plan, other: &Plan) -> String {
                 Some(format!("{id} ({variant}) on {}", step.system))
             }
             Some(twin) if twin.system != step.system => Some(format!("{id} on {}", step.system)),
+            Some(twin) if twin.variant != step.variant && (step.kind, variant) == (Kind::Shed, NO_SHEDDING) => {
+                Some(format!("no {id}"))
+            }
             Some(twin) if twin.variant != step.variant => Some(format!("{id} by {variant}")),
             Some(twin) => step
                 .inputs
