@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Runs the commands of docs/tutorial.md on a PostgreSQL of its own, and checks the predicted winners against the races.
 # Needs breakeven on the PATH, Debian's postgresql package, and a python3 that has duckdb and psycopg.
-# With a folder as its argument, it leaves the results there.
+# With a folder as its argument, it leaves the results there. With NOISY_MACHINE set, a lost race is only reported.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 PATH=$PATH:$(printf '%s\n' /usr/lib/postgresql/*/bin | sort -V | tail -1)
@@ -29,5 +29,5 @@ grep '^python3 engines.py race' steps.sh | while read -r _ _ _ orders customers 
     --at orders_rows="$orders" --at customers_rows="$customers" --at filter_orders_selectivity="$recent" |
     python3 -c 'import json, sys; best = json.load(sys.stdin)["best"]; print(" + ".join(sorted(best["systems"])), end=": "); print(round(best["time_ms"], 1), "ms")')
   echo "$orders orders: predicted $predicted; measured $measured"
-  [ "${predicted%:*}" = "${measured%:*}" ] || { echo "the predicted winner lost" >&2; exit 1; }
+  [ "${predicted%:*}" = "${measured%:*}" ] || { echo "the predicted winner lost" >&2; [ -n "${NOISY_MACHINE:-}" ]; }
 done
