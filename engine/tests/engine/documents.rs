@@ -84,6 +84,19 @@ fn sizes_that_are_missing_negative_or_not_finite_name_their_operator() {
 }
 
 #[test]
+fn values_of_the_wrong_form_are_explained_in_the_authors_words() {
+    assert!(
+        process_error("{id: , kind: reply}")
+            .ends_with("id: this field has no value; give it one, or leave the field out")
+    );
+    assert!(process_error("{id: a, kind: reply, inputs: read}").ends_with("inputs: expected a list, such as [a, b]"));
+    assert!(process_error("reply").contains("expected fields, each written as `name: value`"));
+    assert!(
+        Model::parse("systems: {s: {startup_ms: 5 ms}}").unwrap_err().message.starts_with("expected a number such as")
+    );
+}
+
+#[test]
 fn broken_text_is_a_syntax_error() {
     assert_eq!(Process::parse("{\"name\": \"a\", ").unwrap_err().code, Code::Syntax);
 }
