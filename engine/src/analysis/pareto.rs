@@ -2,7 +2,7 @@
 
 use crate::algebra::Algebra;
 use crate::answer::Plan;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::optimizer::Problem;
 use crate::optimizer::frontier::{Criterion, Rivalry, frontier};
 use crate::optimizer::space::Space;
@@ -11,12 +11,7 @@ use crate::question::Objective;
 impl Problem<'_> {
     /// The plans within the deadline that no other beats in both time and money, fastest first.
     pub fn pareto(&self) -> Result<Vec<Plan>> {
-        if !self.model.has_prices() {
-            return Err(Error::invalid(
-                "the model has no prices; give its systems a `price_per_hour` or `price_per_gb`",
-            )
-            .at("model"));
-        }
+        self.model.require_prices().map_err(|error| error.at("model"))?;
         let open = Problem { deadline_ms: None, ..self.without_plan() };
         let ends = [Objective::Time, Objective::Money].map(|objective| Problem { objective, ..open.clone() }.best());
         let [fastest, cheapest] = ends;

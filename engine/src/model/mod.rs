@@ -91,6 +91,13 @@ impl Model {
         })
     }
 
+    pub(crate) fn require_prices(&self) -> Result<()> {
+        if self.has_prices() {
+            return Ok(());
+        }
+        Err(Error::invalid("the model has no prices; give its systems a `price_per_hour` or `price_per_gb`"))
+    }
+
     pub(crate) fn system(&self, name: &str) -> Result<usize> {
         let found = self.systems.binary_search_by(|system| system.name.as_str().cmp(name));
         found.map_err(|_| Error::unknown("system", name, self.file.systems.keys().map(String::as_str)))

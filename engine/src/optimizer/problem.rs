@@ -220,15 +220,16 @@ fn check_options(model: &Model, question: &Question) -> Result<()> {
     let faults = [
         (question.max_systems == Some(0), "max_systems", "a plan uses at least 1 system"),
         (
-            question.objective == Objective::Money && !model.has_prices(),
-            "objective",
-            "the model has no prices; give its systems a `price_per_hour` or `price_per_gb`",
-        ),
-        (
             question.candidates.is_some() && question.only.is_none(),
             "candidates",
             "a catalog rule needs a server; ask one, or name the systems in `only`",
         ),
     ];
-    faults.iter().find(|fault| fault.0).map_or(Ok(()), |(_, field, cause)| Err(Error::invalid(*cause).at(*field)))
+    if let Some((_, field, cause)) = faults.iter().find(|fault| fault.0) {
+        return Err(Error::invalid(*cause).at(*field));
+    }
+    if question.objective == Objective::Money {
+        model.require_prices().map_err(|error| error.at("objective"))?;
+    }
+    Ok(())
 }
