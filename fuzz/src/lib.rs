@@ -5,18 +5,23 @@ use breakeven_engine::{Model, Process, document};
 use breakeven_filter::{Algorithm, Filter};
 use breakeven_importers::{Engine, LogRow, Rules, Source};
 use breakeven_shed::{Capacity, Recording};
+use breakeven_statistics::{Log, Mapping, UNWATCHED};
+use breakeven_tables::{Format, Table};
 
 /// Tries an input, and says whether it was accepted.
 pub type Target = fn(&[u8]) -> bool;
 
 /// The targets by name. `inputs/` has a folder for each.
-pub const TARGETS: [(&str, Target); 6] = [
+pub const TARGETS: [(&str, Target); 9] = [
     ("expressions", expressions),
     ("documents", documents),
     ("profiles", profiles),
     ("rules", rules),
     ("importers", importers),
     ("wire", wire),
+    ("tables", tables),
+    ("logs", logs),
+    ("catalog", catalog),
 ];
 
 /// The formulas of a process, and a channel's capacity with its window.
@@ -126,4 +131,75 @@ fn frame(input: &[u8]) -> Vec<u8> {
     }
     wire.push(0);
     wire
+}
+
+/// CSV and JSON Lines, with their cells as numbers and times. Batches must hold the same rows as the whole, and what
+/// is written as CSV must be read back the same.
+fn tables(input: &[u8]) -> bool {
+    // Parquet's parser is not ours, and it reports damage by panics that the reader catches but libFuzzer does not.
+    let read = || Table::from_bytes(input, "input").ok();
+    let Some(table) = (!input.starts_with(b"PAR1")).then(read).flatten() else { return false };
+    for column in table.columns() {
+        assert_eq!(column.texts().unwrap().len(), table.rows());
+        assert!(column.numbers().into_iter().flatten().flatten().all(f64::is_finite));
+        column.kind();
+    }
+
+    let mut lines = Vec::new();
+    let mut receive = |batch: Table, _| {
+        lines.extend((0..batch.rows()).map(|row| batch.line(row)));
+        true
+    };
+    Table::in_batches(input, "input", 1 + table.rows() / 2, &mut receive).unwrap();
+    assert_eq!(lines, Vec::from_iter((0..table.rows()).map(|row| table.line(row))));
+
+    for column in table.columns().take(2) {
+        let texts = column.texts().unwrap();
+        let copy =
+            Table::new().with_integers("row", (0..texts.len() as i64).map(Some)).with_texts("text", texts.clone());
+        // JSON can spell a NUL, which no text file may hold.
+        if !texts.iter().flatten().any(|text| text.contains('\0')) {
+            let back = Table::from_bytes(&copy.to_bytes(Format::Csv).unwrap(), "copy").unwrap();
+            assert_eq!(back.require("text").unwrap().texts().unwrap(), texts);
+        }
+    }
+    true
+}
+
+/// A run log, through normalization and the fit. The normalized log and the model must be readable.
+fn logs(input: &[u8]) -> bool {
+    let read = |bytes: &[u8]| {
+        let mut log = Log::keeping_all_columns();
+        log.read(bytes, "input", &Mapping::default(), UNWATCHED).map(|()| log)
+    };
+    let Some(Ok(log)) = (!input.starts_with(b"PAR1")).then(|| read(input)) else { return false };
+    let process = "{parameters: {n: {min: 1, max: 100}}, operators: [{id: a, kind: invoke, rows: n}]}";
+    let processes = [Process::parse(process).unwrap()];
+    let Ok(normalized) = breakeven_statistics::normalize(log, &Rules::default(), &processes, UNWATCHED) else {
+        return false;
+    };
+    let weights = &normalized.report().weights;
+    let mut numbers = weights.iter().flat_map(|it| [Some(it.logged_ms), Some(it.normalized_ms), it.abstract_cost]);
+    assert!(numbers.all(|number| number.is_none_or(|number| number.is_finite() && number >= 0.0)), "{weights:?}");
+    let mut written = Vec::new();
+    normalized.write(Format::JsonLines, &mut written).unwrap();
+    Table::from_bytes(&written, "normalized").unwrap();
+
+    let fitted = breakeven_statistics::fit(&normalized, Default::default(), &processes, UNWATCHED);
+    let check = |fitted: &breakeven_statistics::Fitted| {
+        assert!(fitted.report.points.iter().all(|point| point.predicted_ms.is_finite()));
+        Model::parse(&breakeven_statistics::model_yaml(fitted.model.file()).unwrap()).unwrap();
+    };
+    fitted.inspect(check).is_ok()
+}
+
+/// RDF/XML, Turtle and plain JSON. What the catalog writes about a resource must be readable as a document.
+fn catalog(input: &[u8]) -> bool {
+    let content_type = ["", "application/json", "application/xml"][input.len() % 3];
+    let Ok(resources) = breakeven_store::read_resources("input", content_type, input) else { return false };
+    for resource in resources.iter().take(10) {
+        let written = serde_json::to_vec(resource).unwrap();
+        breakeven_store::read_resources("copy", "application/json", &written).unwrap();
+    }
+    true
 }

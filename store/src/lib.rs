@@ -13,7 +13,7 @@ mod prefilter;
 mod rules;
 mod store;
 
-pub use catalog::{CATALOG, Catalog, Class, PropertyValue, Resource, ResourceDetails, local_name};
+pub use catalog::{CATALOG, Catalog, Class, PropertyValue, Resource, ResourceDetails, local_name, read_resources};
 pub use database::redact;
 pub use documents::{Cache, Document, DocumentEntry, Write, Written};
 pub use error::{Error, ErrorKind, Result};

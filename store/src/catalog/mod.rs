@@ -10,7 +10,7 @@ mod update;
 pub use browse::{Catalog, Class, ResourceDetails};
 pub(crate) use json::read_json;
 pub(crate) use rdf::{Format, place};
-pub use resource::{PropertyValue, Resource};
+pub use resource::{PropertyValue, Resource, read_resources};
 pub(crate) use resource::{Resources, describe};
 pub use statement::local_name;
 pub(crate) use statement::{ANY_CLASS, CLASS, ID, MAX_NAME_BYTES, comparable};

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::Format;
 use super::statement::{RDF_TYPE, Statement, local_name};
 use crate::Result;
 use crate::database::{Connection, Row, Value, values};
@@ -115,6 +116,16 @@ impl Resource {
 
 /// Resources by their ids.
 pub(crate) type Resources = BTreeMap<String, Resource>;
+
+/// The resources that a catalog document describes, by their ids. No store is needed.
+pub fn read_resources(name: &str, content_type: &str, body: &[u8]) -> Result<Vec<Resource>> {
+    let mut resources = Resources::new();
+    for statement in Format::detect(content_type, body).read(name, body)? {
+        let new = |id: &String| Resource { id: id.clone(), ..Resource::default() };
+        resources.entry(statement.subject.clone()).or_insert_with_key(new).add(statement);
+    }
+    Ok(resources.into_values().collect())
+}
 
 /// Those of the ids that the catalog says something about.
 pub(crate) async fn describe(database: &mut Connection, ids: Value) -> Result<Resources> {
