@@ -1,22 +1,15 @@
 //! Asks the engine for what each kind of diagram needs, and has it drawn.
 
-use breakeven_engine::sweep::{Axis, Cells, Detail, Grid, MAX_RESOLUTION, Margins, SweepRequest};
+use breakeven_engine::sweep::{Detail, SweepRequest};
 use breakeven_engine::{Count, Error, Plan, Problem, Question, Result};
 
 use crate::canvas::Canvas;
 use crate::export;
 use crate::figures::graph::{self, Graph};
-use crate::figures::surface::{self, Angles};
 use crate::figures::words::{self, Subject};
-use crate::figures::{bands, compare, contours, curves, difference, pareto, regions};
+use crate::figures::{bands, compare, contours, curves, difference, pareto, regions, surface};
 use crate::request::{DiagramKind, DiagramRequest, Format, Picture};
-
-/// A margin takes a search of its own at each cell, so its grid has this many cells a side at most.
-const MARGIN_RESOLUTION: usize = 80;
-/// A cost takes eight bytes a cell, and no picture shows more of them than this along a side.
-const COST_RESOLUTION: usize = 1200;
-/// The points along a curve at which to ask whether it is beyond the data.
-const PROBES: usize = 120;
+use crate::search::{along, beyond_data, coarse, costs, margins, reworded};
 
 /// Draws one diagram. `other` is the same process and question under a second model, for kind `compare`.
 pub fn diagram(
@@ -28,7 +21,7 @@ pub fn diagram(
     let mut page = Canvas::new(request)?;
     let is_regions_only = request.kind == DiagramKind::Plan && request.format != Format::Html;
     let sweep = &if is_regions_only { sweep.clone() } else { coarse(sweep) };
-    let (canvas, subject) = (&mut page, &subject(problem, sweep));
+    let (canvas, subject) = (&mut page, &Subject::new(problem, sweep));
     let unreduced = SweepRequest { reduce: None, ..sweep.clone() };
     let unreduced_subject = &Subject { reduce: None, ..subject.clone() };
     let regions_only = Detail { costs: false, extrapolation: true };
@@ -40,7 +33,7 @@ pub fn diagram(
         }
         DiagramKind::Cost => {
             let grid = problem.sweep(sweep, Detail::ALL)?;
-            surface::draw(canvas, subject, &grid, costs(&grid)?, angles(request));
+            surface::draw(canvas, subject, &grid, costs(&grid)?, request);
         }
         DiagramKind::Contours => {
             let grid = problem.sweep(sweep, Detail::ALL)?;
@@ -82,58 +75,6 @@ pub fn diagram(
     }
     problem.cancel().check()?;
     export::finish(page, None)
-}
-
-pub fn subject<'a>(problem: &Problem<'a>, sweep: &SweepRequest) -> Subject<'a> {
-    let (process, objective) = (problem.process().name(), problem.question().objective);
-    Subject { process, at: problem.at(), objective, reduce: sweep.reduce }
-}
-
-pub fn angles(request: &DiagramRequest) -> Angles {
-    Angles { azimuth: request.azimuth, elevation: request.elevation }
-}
-
-pub fn costs(grid: &Grid) -> Result<&Cells<f64>> {
-    grid.costs().ok_or_else(|| Error::invalid("this diagram needs a sweep with costs"))
-}
-
-/// The sweep with no more cells than are worth a cost. A resolution that is out of range is left to be refused.
-pub fn coarse(sweep: &SweepRequest) -> SweepRequest {
-    let capped = |cells: usize| if cells > MAX_RESOLUTION { cells } else { cells.min(COST_RESOLUTION) };
-    let [resolution, x_resolution, y_resolution] =
-        [sweep.resolution, sweep.x_resolution, sweep.y_resolution].map(|cells| cells.map(capped));
-    SweepRequest { resolution, x_resolution, y_resolution, ..sweep.clone() }
-}
-
-/// The sweep with the axes that were chosen for the grid.
-pub fn along(sweep: &SweepRequest, grid: &Grid) -> SweepRequest {
-    SweepRequest { x: Some(grid.x.parameter.clone()), y: Some(grid.y.parameter.clone()), ..sweep.clone() }
-}
-
-pub fn margins(problem: &Problem, sweep: &SweepRequest, grid: &Grid) -> Result<Margins> {
-    let [x_resolution, y_resolution] = [&grid.x, &grid.y].map(|axis| Some(axis.values.len().min(MARGIN_RESOLUTION)));
-    problem.margins(&SweepRequest { x_resolution, y_resolution, reduce: None, ..along(sweep, grid) })
-}
-
-/// For a fitted model: a mask of two equal rows, with 1 where the best plan along the axis lies beyond the data.
-pub fn beyond_data(problem: &Problem, axis: &Axis) -> Result<Option<Cells<u16>>> {
-    if problem.model().file().fit.is_none() {
-        return Ok(None);
-    }
-    let (free, mut at, mut row) = (problem.without_plan(), problem.at(), Vec::new());
-    for probe in 0..PROBES {
-        problem.cancel().check()?;
-        let share = probe as f64 / (PROBES - 1) as f64;
-        at[&axis.parameter] = axis.scale.between(axis.values[0], axis.values[axis.values.len() - 1], share);
-        row.push(u16::from(free.with_values(&at)?.best().is_ok_and(|plan| !plan.extrapolations.is_empty())));
-    }
-    Ok(Some(Cells { width: PROBES, values: row.repeat(2) }))
-}
-
-/// The same process, model and point under another question.
-pub fn reworded<'a>(problem: &Problem<'a>, question: &'a mut Question) -> Result<Problem<'a>> {
-    question.at = problem.at();
-    Ok(Problem::new(problem.process(), problem.model(), question)?.cancelled_by(problem.cancel()))
 }
 
 /// A plan that is kept over a whole grid need not be able to run at the question's point.

@@ -10,6 +10,7 @@ mod export;
 mod figures;
 mod report;
 mod request;
+mod search;
 
 use breakeven_engine::Result;
 use breakeven_engine::sweep::Grid;

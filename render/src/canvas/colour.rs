@@ -160,7 +160,7 @@ impl Palette {
     }
 }
 
-/// 32-bit FNV-1a, which the viewer computes too.
+/// 32-bit FNV-1a. Unlike the standard library's, it gives the same on every run and release.
 pub fn hash(bytes: &[u8]) -> u32 {
     bytes.iter().fold(0x811c_9dc5, |hash, &byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
 }

@@ -12,7 +12,7 @@ use breakeven_engine::Result;
 
 pub use backend::{Pen, units};
 pub use colour::{Colour, DISTINCT, Ink, Palette, Ramp, hash};
-pub use number::{Quantity, counted, rounded};
+pub use number::{HOUR, MINUTE, Quantity, counted, digits, rounded};
 pub use shape::{Point, Px, Rect, Taken, Through};
 pub use text::{Anchor, Escaped, FONTS, Font, OTHER_FONT};
 

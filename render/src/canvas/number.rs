@@ -3,6 +3,10 @@
 use breakeven_engine::Objective;
 use serde::Serialize;
 
+/// In milliseconds.
+pub const MINUTE: f64 = 6e4;
+pub const HOUR: f64 = 60.0 * MINUTE;
+
 /// What a number measures.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -26,8 +30,8 @@ impl Quantity {
     /// To three significant digits.
     pub fn show(self, value: f64) -> String {
         match self {
-            Self::Time if (1.2e5..7.2e6).contains(&value) => format!("{} min", digits(value / 6e4, 3)),
-            Self::Time if value >= 7.2e6 => format!("{} h", digits(value / 3.6e6, 3)),
+            Self::Time if value >= 2.0 * HOUR => format!("{} h", digits(value / HOUR, 3)),
+            Self::Time if value >= 2.0 * MINUTE => format!("{} min", digits(value / MINUTE, 3)),
             Self::Percent if value > 0.0 && value < 0.001 => "<0.1%".to_owned(),
             Self::Percent if value > 0.999 && value < 1.0 => ">99.9%".to_owned(),
             Self::Percent if value.abs() < 1.0 => format!("{}%", digits((value * 1e3).round() / 10.0, 3)),
@@ -62,7 +66,8 @@ pub fn rounded(value: f64, count: usize) -> f64 {
     format!("{value:.*e}", count - 1).parse().ok().filter(|rounded: &f64| rounded.is_finite()).unwrap_or(value)
 }
 
-fn digits(value: f64, count: usize) -> String {
+/// The text of a value with `count` significant digits.
+pub fn digits(value: f64, count: usize) -> String {
     match rounded(value, count) {
         0.0 => "0".to_owned(),
         value if (1e-6..1e6).contains(&value.abs()) => value.to_string(),

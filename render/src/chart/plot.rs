@@ -1,6 +1,5 @@
 //! A rectangle with two axes, drawn by plotters.
 
-use breakeven_engine::process::Scale;
 use plotters::prelude::{
     Cartesian2d, ChartBuilder, ChartContext, Circle, Color, IntoDrawingArea, IntoFont, LineSeries, RGBColor,
 };
@@ -96,9 +95,8 @@ impl Plot {
     /// The ticks within a decade, which show at a glance that a scale is logarithmic.
     fn small_ticks(&self, canvas: &mut Canvas) {
         let shares = |ruler: &Ruler, length: f64| {
-            let has_room = ruler.scale == Scale::Log && length / (ruler.to / ruler.from).log10().abs() >= 45.0;
-            let values =
-                if has_room { ruler.decades(&[2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0, 9.0], 1) } else { Vec::new() };
+            let has_room = length / (ruler.to / ruler.from).log10().abs() >= 45.0;
+            let values = if has_room { ruler.small_values() } else { Vec::new() };
             values.into_iter().map(|value| ruler.share(value)).collect::<Vec<_>>()
         };
         let (along, up) = (shares(&self.x, self.area.width), shares(&self.y, self.area.height));

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use breakeven_engine::process::Scale;
+use breakeven_engine::process::{Parameter, Scale};
 use breakeven_engine::sweep::Axis;
 use plotters::coord::ranged1d::{DefaultFormatting, KeyPointHint, Ranged};
 
-use crate::canvas::{Font, Quantity, rounded};
+use crate::canvas::{Font, HOUR, MINUTE, Quantity, digits, rounded};
 
 #[derive(Clone)]
 pub struct Ruler {
@@ -20,13 +20,22 @@ pub struct Ruler {
 }
 
 impl Ruler {
+    pub fn new(title: &str, quantity: Quantity, scale: Scale, [from, to]: [f64; 2]) -> Self {
+        Self { title: title.to_owned(), from, to, scale, quantity, ticks: Vec::new() }
+    }
+
+    /// The whole range of a parameter.
+    pub fn over(parameter: &Parameter) -> Self {
+        Self::new("", Quantity::Plain, parameter.scale, [parameter.min, parameter.max])
+    }
+
     pub fn of(axis: &Axis) -> Self {
         let title = match axis.unit.as_ref().filter(|&unit| *unit != axis.parameter) {
             Some(unit) => format!("{} ({unit})", axis.parameter),
             None => axis.parameter.clone(),
         };
-        let [from, to] = [axis.values.first(), axis.values.last()].map(|end| end.copied().unwrap_or(0.0));
-        Self { title, from, to, scale: axis.scale, quantity: Quantity::Plain, ticks: Vec::new() }
+        let ends = [axis.values.first(), axis.values.last()].map(|end| end.copied().unwrap_or(0.0));
+        Self::new(&title, Quantity::Plain, axis.scale, ends)
     }
 
     /// A ruler that holds all finite `values`: logarithmic if they span more than a factor of 8.
@@ -42,7 +51,7 @@ impl Ruler {
             true if most - least > 1e-9 * most => (least, most, Scale::Linear),
             _ => (0.0, if most > 0.0 { (2.0 * most).min(f64::MAX) } else { 1.0 }, Scale::Linear),
         };
-        Self { title: title.to_owned(), from, to, scale, quantity, ticks: Vec::new() }
+        Self::new(title, quantity, scale, [from, to])
     }
 
     /// With some room at both ends, so that no mark lies on the frame.
@@ -84,6 +93,17 @@ impl Ruler {
         (least - least.abs() * 1e-12..=most + most.abs() * 1e-12).contains(&value)
     }
 
+    /// A value with the digits that place it to a thousandth of the ruler, from three to the seven that a
+    /// break-even has.
+    pub fn show(&self, value: f64) -> String {
+        let length = match self.scale {
+            Scale::Linear => self.to - self.from,
+            Scale::Log => value * (self.to.ln() - self.from.ln()),
+        };
+        let is_true = |count: &usize| (rounded(value, *count) - value).abs() <= length.abs() / 1000.0;
+        self.quantity.show_to(value, (3..7).find(is_true).unwrap_or(7))
+    }
+
     /// With the most ticks, up to `most`, for which `fit` holds between each two neighbours.
     pub fn with_ticks(mut self, most: usize, fit: impl Fn(f64, &str, &str) -> bool) -> Self {
         for count in (1..=most.max(2)).rev() {
@@ -100,15 +120,45 @@ impl Ruler {
     /// Values with the shortest labels that are true to a hundredth of their distance.
     pub fn labelled(&self, values: Vec<f64>) -> Vec<(f64, String)> {
         let gap = values.windows(2).map(|pair| pair[1] - pair[0]).fold(f64::INFINITY, f64::min);
-        let is_true =
-            |digits: &usize| values.iter().all(|&value| (rounded(value, *digits) - value).abs() <= gap / 100.0);
-        let digits = (3..17).find(is_true).unwrap_or(17);
-        values.into_iter().map(|value| (value, self.quantity.show_to(value, digits))).collect()
+        let error = |value: f64, count: usize| {
+            let size = self.clock_unit(value).map_or(1.0, |unit| unit.0);
+            (rounded(value / size, count) * size - value).abs()
+        };
+        let count = (3..17).find(|&count| values.iter().all(|&value| error(value, count) <= gap / 100.0)).unwrap_or(17);
+        let label = |value: f64| match self.clock_unit(value) {
+            Some((size, name)) => format!("{} {name}", digits(value / size, count)),
+            None => self.quantity.show_to(value, count),
+        };
+        values.into_iter().map(|value| (value, label(value))).collect()
+    }
+
+    /// On a ruler of long times, the size and name of the unit for a value, if that is not seconds or less.
+    fn clock_unit(&self, value: f64) -> Option<(f64, &'static str)> {
+        let most = self.ends().1;
+        let units = [(HOUR, "h"), (MINUTE, "min")];
+        units.into_iter().find(|&(size, _)| self.quantity == Quantity::Time && most >= 5.0 * size && value >= size)
+    }
+
+    /// Round times up to a round number of `unit`, a minute or an hour. Nobody reads 10,000 seconds at a glance.
+    fn clock_values(&self, unit: f64, count: usize) -> Vec<f64> {
+        let plain = Self::new("", Quantity::Plain, self.scale, [self.from / unit, self.to / unit]);
+        let (least, most) = self.ends();
+        if self.scale == Scale::Linear || most < 200.0 * least {
+            return plain.round_values(count).into_iter().map(|value| value * unit).collect();
+        }
+        let seconds = self.decades(&[1.0], 1).into_iter().filter(|&value| value < MINUTE);
+        let hours = (0..=(most / HOUR).log10() as i32).map(|exponent| HOUR * power_of_ten(exponent));
+        let all = seconds.chain([MINUTE, 10.0 * MINUTE]).chain(hours);
+        let values: Vec<f64> = all.filter(|&value| self.holds(value)).collect();
+        values.iter().copied().step_by(values.len().div_ceil(count + 1).max(1)).collect()
     }
 
     /// Round values along it, with at most about `count` gaps between them.
     pub fn round_values(&self, count: usize) -> Vec<f64> {
         let (least, most) = self.ends();
+        if let Some((unit, _)) = self.clock_unit(most) {
+            return self.clock_values(unit, count);
+        }
         if self.scale == Scale::Log {
             let decades = most.log10() - least.log10();
             let choices: [&[f64]; 3] = [&[1.0, 2.0, 5.0], &[1.0, 3.0], &[1.0]];
@@ -129,8 +179,14 @@ impl Ruler {
         values.filter(|&value| value <= most + step * 1e-9).collect()
     }
 
+    /// The values between the ticks of a logarithmic scale of powers of ten.
+    pub fn small_values(&self) -> Vec<f64> {
+        let is_decimal = self.scale == Scale::Log && self.clock_unit(self.ends().1).is_none();
+        if is_decimal { self.decades(&[2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0, 9.0], 1) } else { Vec::new() }
+    }
+
     /// The `multiples` of every `stride`th power of ten along it.
-    pub fn decades(&self, multiples: &[f64], stride: usize) -> Vec<f64> {
+    fn decades(&self, multiples: &[f64], stride: usize) -> Vec<f64> {
         let (least, most) = self.ends();
         let exponents = least.log10().floor().max(-323.0) as i32..=most.log10().ceil().min(308.0) as i32;
         let powers = exponents.filter(|exponent| exponent.rem_euclid(stride as i32) == 0).map(power_of_ten);

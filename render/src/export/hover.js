@@ -18,6 +18,12 @@ const tip = document.getElementById("tip");
 /** @type {Reading[]} */
 const readings = JSON.parse(document.getElementById("readings").textContent);
 const plain = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
+/** Each unit's milliseconds, its name, and the time from which it is used. */
+const TIME_UNITS = [
+  [3600e3, "h", 7200e3],
+  [60e3, "min", 120e3],
+  [1e3, "s", 1e3],
+];
 
 // The browser would show these too, late and beside the tip.
 for (const title of picture.querySelectorAll("title")) {
@@ -30,12 +36,17 @@ for (const title of picture.querySelectorAll("title")) {
 function show(value, quantity) {
   if (quantity === "percent") return `${plain.format(100 * value)}%`;
   if (quantity === "plain") return plain.format(value);
-  return value < 1000 ? `${plain.format(value)} ms` : `${plain.format(value / 1000)} s`;
+  const [size, unit] = TIME_UNITS.find(([, , from]) => value >= from) ?? [1, "ms"];
+  return `${plain.format(value / size)} ${unit}`;
 }
 
 /** @type {(axis: Axis, share: number) => string} */
 function place({ title, from, to, scale }, share) {
-  return `${title} = ${plain.format(scale === "log" ? from * (to / from) ** share : from + (to - from) * share)}`;
+  const at = (part) => (scale === "log" ? from ** (1 - part) * to ** part : from + (to - from) * part);
+  // Enough to tell apart places a hundredth of the axis from each other, however narrow it is.
+  const digits = Math.ceil(Math.log10(Math.abs(at(share) / (at(share + 0.01) - at(share))))) + 1;
+  const maximumSignificantDigits = Math.min(Math.max(digits || 3, 3), 15);
+  return `${title} = ${at(share).toLocaleString("en", { maximumSignificantDigits })}`;
 }
 
 /** @type {(field: Field, x: number, y: number) => number | null} */

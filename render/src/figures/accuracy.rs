@@ -52,14 +52,7 @@ pub fn draw(canvas: &mut Canvas, all: &[Prediction]) {
     let times = || points.iter().flat_map(|point| [point.measured_ms, point.predicted_ms]);
     let from = times().reduce(f64::min).unwrap_or(1.0) / 2.0;
     let to = (times().reduce(f64::max).unwrap_or(1.0) * 2.0).min(f64::MAX);
-    let ruler = |title: &str| Ruler {
-        title: title.to_owned(),
-        from,
-        to,
-        scale: Scale::Log,
-        quantity: Quantity::Time,
-        ticks: Vec::new(),
-    };
+    let ruler = |title: &str| Ruler::new(title, Quantity::Time, Scale::Log, [from, to]);
     let plot = Plot::new(canvas, room, ruler("measured"), ruler("predicted"));
     plot.axes(canvas, true);
 

@@ -75,7 +75,7 @@ pub fn draw(canvas: &mut Canvas, subject: &Subject, sides: [Side; 2]) {
 
     let shift = |[first, second]: [f64; 2]| format!("{} → {}", percent(first), percent(second));
     let entry = |(rank, (key, (region, shares))): (usize, (&&str, &(&Region, [f64; 2])))| {
-        let (name, detail) = words::split_label(&region.label, grid.level);
+        let (name, detail) = words::split_label(&region.label, grid.level, &region.plan.systems);
         Entry::new(Mark::Numbered(colours[key], rank + 1), name).detail(detail).value(shift(*shares))
     };
     let mut entries: Vec<Entry> = united.iter().take(DISTINCT).enumerate().map(entry).collect();

@@ -46,7 +46,7 @@ pub fn draw(canvas: &mut Canvas, subject: &Subject, curves: &Curves, level: Leve
             let heading = format!("{} {}", subject.best(), if curve.wins { "somewhere" } else { "nowhere" });
             entries.push(Entry::new(Mark::Heading, words::capitalized(&heading)));
         }
-        let (name, detail) = words::split_label(&curve.label, level);
+        let (name, detail) = words::split_label(&curve.label, level, &subject.systems);
         let mark = if curve.wins {
             Mark::Numbered(colours[rank], rank + 1)
         } else {
@@ -134,11 +134,13 @@ fn break_evens(canvas: &mut Canvas, plot: &Plot, curves: &Curves) {
     let (font, mut taken) = (canvas.font(12.0).anchored(Anchor::Middle), Taken::default());
     let head = Rect { top: plot.area.top - HEAD, height: 16.0, ..plot.area };
     for break_even in &curves.break_evens {
-        let (x, label) = (plot.point(break_even.value, 0.0).0, words::plain(break_even.value));
+        let (x, label) = (plot.point(break_even.value, 0.0).0, plot.x.show(break_even.value));
         let room = Rect::around((x, head.centre().1), font.width(&label) + 8.0, head.height).within(head);
         let is_labelled = taken.claim(room);
-        let top = if is_labelled { head.bottom() } else { plot.area.top };
-        canvas.line(&[(x, top), (x, plot.area.bottom())], Stroke::new(canvas.ink.muted, 0.8).dashed(true));
+        // Those without a label stand back, or many of them would hide the curves.
+        let (top, colour) =
+            if is_labelled { (head.bottom(), canvas.ink.muted) } else { (plot.area.top, canvas.ink.rule) };
+        canvas.line(&[(x, top), (x, plot.area.bottom())], Stroke::new(colour, 0.8).dashed(true));
         if is_labelled {
             canvas.text(room.centre(), &label, font);
         }
@@ -155,7 +157,7 @@ fn hover(canvas: &mut Canvas, subject: &Subject, plot: &Plot, curves: &Curves) {
         costs.sort_by(|one, other| one.0.total_cmp(&other.0));
         let line =
             |(cost, label): &(f64, &str)| format!("\n{}: {}", subject.quantity().show(*cost), words::clipped(label));
-        let tip = words::values([(&curves.x.parameter, &curves.x.values[at])])
+        let tip = format!("{} = {}", words::clipped(&curves.x.parameter), plot.x.show(curves.x.values[at]))
             + &costs.iter().take(5).map(line).collect::<String>();
         canvas.with_tip(&tip, |canvas| {
             write!(canvas, r#"<g pointer-events="fill">"#);

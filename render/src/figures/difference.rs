@@ -64,7 +64,8 @@ pub fn table(names: &[&str], plans: &[&Plan], colours: &SystemColours) -> Table 
                 text += &format!(" after {}", step.inputs.join(", "));
             }
             if !step.path_order.is_empty() {
-                text += &format!(", paths in the order {:?}", step.path_order);
+                let numbers: Vec<String> = step.path_order.iter().map(|path| (path + 1).to_string()).collect();
+                text += &format!(", testing path {}", numbers.join(" then "));
             }
             text.extend(step.time_ms.map(|time| format!(", {}", words::time(time))));
             Cell { swatch: colours.get(step.system.as_str()).copied(), ..text.into() }

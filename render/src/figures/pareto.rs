@@ -11,13 +11,14 @@ pub fn draw(canvas: &mut Canvas, subject: &Subject, front: &[Plan], deadline_ms:
     let note = format!("{} on the front: no other is both faster and cheaper.", counted(front.len(), "plan"));
     canvas.heading(&subject.title("time against money"), &(subject.fixed(&[]) + &note));
     let keys: Vec<String> = front.iter().map(words::systems).collect();
-    let colours = canvas.palette.by_key(keys.iter().map(String::as_str));
-    let colour = |plan: usize| colours[keys[plan].as_str()];
     let values: Vec<(f64, f64)> = front.iter().map(|plan| (plan.time_ms, plan.money.unwrap_or(0.0))).collect();
 
     // Of a long front, the legend lists both ends and plans evenly between.
     let count = front.len().min(DISTINCT);
     let listed: Vec<usize> = (0..count).map(|rank| rank * (front.len() - 1) / (count - 1).max(1)).collect();
+    let listed_first = listed.iter().copied().chain((0..front.len()).filter(|plan| !listed.contains(plan)));
+    let colours = canvas.palette.by_key(listed_first.clone().map(|plan| keys[plan].as_str()));
+    let colour = |plan: usize| colours[keys[plan].as_str()];
     let entry = |(rank, &plan): (usize, &usize)| {
         Entry::new(Mark::Numbered(colour(plan), rank + 1), &keys[plan]).detail(words::costs(&front[plan]))
     };
@@ -38,7 +39,8 @@ pub fn draw(canvas: &mut Canvas, subject: &Subject, front: &[Plan], deadline_ms:
     // Stairs, because nothing lies between two plans: each tread is the least price within a time.
     let stairs = values.windows(2).flat_map(|pair| [pair[0], (pair[1].0, pair[0].1), pair[1]]);
     plot.line(canvas, stairs.collect(), canvas.ink.muted, 1.2);
-    for (plan, &(time, money)) in values.iter().enumerate() {
+    for plan in listed_first.rev() {
+        let (time, money) = values[plan];
         let tip = format!("{}\n{}\nplan {}", keys[plan], words::costs(&front[plan]), front[plan].id);
         canvas.with_tip(&tip, |canvas| Mark::Circle(colour(plan)).draw(canvas, plot.point(time, money)));
     }

@@ -1,7 +1,7 @@
 //! The plan diagram: which choice wins where.
 
+use breakeven_engine::Level;
 use breakeven_engine::sweep::{Cells, Grid, Margins};
-use breakeven_engine::{Level, Objective};
 
 use super::runs::Runs;
 use super::words::{self, Subject, percent};
@@ -37,7 +37,7 @@ impl<'a> Regions<'a> {
         let heading = Entry::new(Mark::Heading, words::capitalized(words::choices(*level))).value("Share");
         let mut entries = vec![heading];
         for (position, region) in regions.iter().take(DISTINCT).enumerate() {
-            let (name, detail) = words::split_label(&region.label, *level);
+            let (name, detail) = words::split_label(&region.label, *level, &region.plan.systems);
             let mark = Mark::Numbered(self.colours[position], position + 1);
             entries.push(Entry::new(mark, name).detail(detail).value(percent(region.share)));
         }
@@ -94,7 +94,7 @@ pub fn plot(canvas: &mut Canvas, grid: &Grid, entries: &[Entry]) -> Plot {
 
 /// A grid's costs, for hovering.
 pub fn costs(grid: &Grid) -> Option<Field<'_>> {
-    let name = if grid.objective == Objective::Money { "price" } else { "time" };
+    let name = words::cost(grid.objective);
     grid.costs().map(|cells| Field { name, quantity: Quantity::of(grid.objective), cells })
 }
 

@@ -1,11 +1,11 @@
 //! Phrases that several pictures share.
 
 use breakeven_engine::answer::Step;
-use breakeven_engine::sweep::Grid;
-use breakeven_engine::{Level, Objective, Plan};
+use breakeven_engine::sweep::{Grid, SweepRequest};
+use breakeven_engine::{Level, Objective, Plan, Problem};
 use indexmap::IndexMap;
 
-use crate::canvas::Quantity;
+use crate::canvas::{Quantity, rounded};
 
 /// What a picture is of.
 #[derive(Clone, Default)]
@@ -17,9 +17,21 @@ pub struct Subject<'a> {
     pub objective: Objective,
     /// The sweep's `reduce`.
     pub reduce: Option<f64>,
+    /// The names of the model's systems.
+    pub systems: Vec<String>,
 }
 
-impl Subject<'_> {
+impl<'a> Subject<'a> {
+    pub fn new(problem: &Problem<'a>, sweep: &SweepRequest) -> Self {
+        Self {
+            process: problem.process().name(),
+            at: problem.at(),
+            objective: problem.question().objective,
+            reduce: sweep.reduce,
+            systems: problem.model().file().systems.keys().cloned().collect(),
+        }
+    }
+
     /// `enrich-orders: the fastest plan`, or `The fastest plan`.
     pub fn title(&self, topic: &str) -> String {
         match self.process {
@@ -53,14 +65,18 @@ impl Subject<'_> {
     }
 
     pub fn cost(&self) -> &'static str {
-        match self.objective {
-            Objective::Time => "time",
-            Objective::Money => "price",
-        }
+        cost(self.objective)
     }
 
     pub fn quantity(&self) -> Quantity {
         Quantity::of(self.objective)
+    }
+}
+
+pub fn cost(objective: Objective) -> &'static str {
+    match objective {
+        Objective::Time => "time",
+        Objective::Money => "price",
     }
 }
 
@@ -88,9 +104,14 @@ pub fn plain(value: f64) -> String {
     Quantity::Plain.show(value)
 }
 
+/// A parameter's value: whole if a person may have typed it, and else to four digits.
+pub fn given(value: f64) -> String {
+    Quantity::Plain.show_to(value, if rounded(value, 9) == rounded(value, 13) { 9 } else { 4 })
+}
+
 /// `orders = 100k, recent = 0.1`.
 pub fn values<'a>(at: impl IntoIterator<Item = (&'a String, &'a f64)>) -> String {
-    let value = |(name, &value): (&String, &f64)| format!("{} = {}", clipped(name), Quantity::Plain.show_to(value, 4));
+    let value = |(name, &value): (&String, &f64)| format!("{} = {}", clipped(name), given(value));
     at.into_iter().map(value).collect::<Vec<_>>().join(", ")
 }
 
@@ -126,7 +147,9 @@ pub fn placement(step: &Step) -> String {
     }
 }
 
-/// A region's label as its systems and what sets its plan apart.
-pub fn split_label(label: &str, level: Level) -> (&str, &str) {
-    label.split_once(": ").filter(|_| level == Level::Plan).unwrap_or((label, ""))
+/// A region's label as its systems and what sets its plan apart. A system's name may hold a colon too.
+pub fn split_label<'a>(label: &'a str, level: Level, systems: &[String]) -> (&'a str, &'a str) {
+    let mut splits = label.match_indices(": ").map(|(at, colon)| (&label[..at], &label[at + colon.len()..]));
+    let follows_name = |(head, _): &(&str, &str)| systems.iter().any(|name| head.ends_with(name));
+    splits.find(follows_name).filter(|_| level == Level::Plan).unwrap_or((label, ""))
 }

@@ -1,10 +1,10 @@
 //! The recommendation, in words.
 
 use breakeven_engine::answer::{BreakEven, Direction, Event, Forecast, Step};
-use breakeven_engine::process::Scale;
 use breakeven_engine::{Answer, Level, Objective, Plan, Problem, Result};
 
 use crate::canvas::{Canvas, Rect};
+use crate::chart::Ruler;
 use crate::figures::words::{self, Subject, clipped, percent, plain};
 
 const PADDING: f64 = 16.0;
@@ -40,27 +40,40 @@ pub fn choice(problem: &Problem, plan: &Plan, best: &Plan) -> String {
     }
 }
 
+/// The ruler along which a break-even lies.
+pub fn ruler(problem: &Problem, break_even: &BreakEven) -> Ruler {
+    Ruler::over(&problem.process().parameters()[&break_even.parameter])
+}
+
+/// How a plan's cost compares with the best one's, which it exceeds by `share`.
+fn comparison(objective: Objective, share: f64) -> String {
+    let (verb, more, less) = match objective {
+        Objective::Time => ("takes", "longer", "less time"),
+        Objective::Money => ("costs", "more", "less"),
+    };
+    match share {
+        f64::INFINITY => format!("{verb} {more}"),
+        // Only a given plan can do that, since it is priced whatever else the question says.
+        ..-1e-9 => format!("{verb} {} {less}, but the question rules it out", percent(-share)),
+        _ => format!("{verb} {} {more}", percent(share.max(0.0))),
+    }
+}
+
 fn sentences(problem: &Problem, subject: &Subject, answer: &Answer, given: Option<&Result<Plan>>) -> Vec<String> {
     let best = &answer.best;
-    let more = |share: f64| match subject.objective {
-        Objective::Time => format!("takes {} longer", percent(share)),
-        Objective::Money => format!("costs {} more", percent(share)),
-    };
+    let more = |share: f64| comparison(subject.objective, share);
     let mut first = subject.fixed(&[]);
     first.extend(
         best.interval_ms.map(|interval| format!("Nine runs in ten should take {}. ", words::time_range(interval))),
     );
-    first.extend(best.money.map(|money| format!("The price of a run is {}.", plain(money))));
+    let price = best.money.filter(|_| subject.objective == Objective::Time);
+    first.extend(price.map(|money| format!("The price of a run is {}.", plain(money))));
     let mut sentences = vec![first];
     sentences.extend(given.map(|given| match given {
         Ok(plan) if plan.id == best.id => "The given plan is this one.".to_owned(),
         Ok(plan) => {
             let excess = plan.cost(subject.objective) / best.cost(subject.objective) - 1.0;
-            format!(
-                "The given plan, on {}, {}.",
-                words::systems(plan),
-                more(if excess.is_nan() { 0.0 } else { excess })
-            )
+            format!("The given plan, on {}, {}.", words::systems(plan), more(excess))
         }
         Err(error) => format!("The given plan cannot be used: {}.", error.message),
     }));
@@ -84,7 +97,7 @@ fn sentences(problem: &Problem, subject: &Subject, answer: &Answer, given: Optio
     sentences.extend(nearest(problem, answer).into_iter().map(|break_even| {
         let way = if break_even.direction == Direction::Above { "rises above" } else { "falls below" };
         let (parameter, then) = (clipped(&break_even.parameter), choice(problem, &break_even.plan, best));
-        format!("If {parameter} {way} {}, the best is {then}.", plain(break_even.value))
+        format!("If {parameter} {way} {}, the best is {then}.", ruler(problem, break_even).show(break_even.value))
     }));
     sentences.extend(answer.forecast.iter().map(|forecast| outlook(problem, forecast, best)));
     if answer.extrapolated {
@@ -98,10 +111,8 @@ fn sentences(problem: &Problem, subject: &Subject, answer: &Answer, given: Optio
 /// The break-evens that lie closest to the point, as shares of their axes.
 fn nearest<'a>(problem: &Problem, answer: &'a Answer) -> Vec<&'a BreakEven> {
     let distance = |break_even: &BreakEven| {
-        let (parameter, now) =
-            (&problem.process().parameters()[&break_even.parameter], answer.at[&break_even.parameter]);
-        let even = |value: f64| if parameter.scale == Scale::Log { value.ln() } else { value };
-        ((even(break_even.value) - even(now)) / (even(parameter.max) - even(parameter.min))).abs()
+        let ruler = ruler(problem, break_even);
+        (ruler.share(break_even.value) - ruler.share(answer.at[&break_even.parameter])).abs()
     };
     let mut break_evens: Vec<&BreakEven> = answer.break_evens.iter().collect();
     break_evens.sort_by(|one, other| distance(one).total_cmp(&distance(other)));
@@ -120,7 +131,11 @@ fn outlook(problem: &Problem, forecast: &Forecast, best: &Plan) -> String {
 }
 
 pub fn draw(canvas: &mut Canvas, problem: &Problem, subject: &Subject, answer: &Answer, given: Option<&Result<Plan>>) {
-    let headline = format!("Run it on {}: about {}.", words::systems(&answer.best), words::time(answer.best.time_ms));
+    let (systems, time) = (words::systems(&answer.best), words::time(answer.best.time_ms));
+    let headline = match answer.best.money.filter(|_| subject.objective == Objective::Money) {
+        Some(money) => format!("Run it on {systems}: a price of {} a run, in about {time}.", plain(money)),
+        None => format!("Run it on {systems}: about {time}."),
+    };
     let (large, normal, width) = (canvas.font(20.0).bold(), canvas.font(14.0), canvas.room() - 2.0 * PADDING - 4.0);
     let mut blocks = vec![(large.wrap(&headline, width, 4), large)];
     blocks.extend(

@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 
 use crate::canvas::{Canvas, counted};
 use crate::chart::Table;
-use crate::figures::words::plain;
+use crate::figures::words::given;
 use crate::request::DiagramRequest;
 
 /// Fields that are too long to print, or that only say how the page looks.
@@ -32,13 +32,8 @@ pub fn draw(canvas: &mut Canvas, problem: &Problem, sweep: &SweepRequest, reques
         let mut table = Table::new(&["Parameter", "Value", "Min", "Max", "Scale"], &[1, 2, 3]);
         for ((name, parameter), value) in process.parameters.iter().zip(problem.at().values()) {
             let scale = if parameter.scale == Scale::Log { "log" } else { "linear" };
-            table.push([
-                name.clone(),
-                json(value)?.to_string().trim_end_matches(".0").to_owned(),
-                plain(parameter.min),
-                plain(parameter.max),
-                scale.to_owned(),
-            ]);
+            let [value, min, max] = [*value, parameter.min, parameter.max].map(given);
+            table.push([name.clone(), value, min, max, scale.to_owned()]);
         }
         table.draw(canvas);
         canvas.top += 18.0;

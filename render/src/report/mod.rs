@@ -5,16 +5,16 @@ mod inputs;
 mod trust;
 
 use breakeven_engine::answer::{Direction, Work};
-use breakeven_engine::sweep::{Curves, Detail, Grid, Margins, SweepRequest};
+use breakeven_engine::sweep::{Cells, Curves, Detail, Grid, Margins, SweepRequest};
 use breakeven_engine::{Answer, Count, Level, Plan, Problem, Question, Result};
 
-use crate::canvas::{Canvas, DISTINCT, Quantity, Stroke};
+use crate::canvas::{Canvas, DISTINCT, Stroke};
 use crate::chart::Table;
 use crate::figures::graph::{self, Graph, SMALLEST_SCALE};
 use crate::figures::words::{self, Subject};
 use crate::figures::{curves, difference, regions, surface};
 use crate::request::{DiagramRequest, Format, Picture};
-use crate::{diagram, export};
+use crate::{export, search};
 
 /// Tables need this much width.
 const NARROWEST: u32 = 700;
@@ -30,7 +30,8 @@ struct Findings {
     /// By type, system and plan. A process with fewer than two parameters has none.
     grids: Vec<Grid>,
     margins: Option<Margins>,
-    curves: Option<Curves>,
+    /// With where along their axis the best plan lies beyond the data.
+    curves: Option<(Curves, Option<Cells<u16>>)>,
 }
 
 impl Findings {
@@ -38,7 +39,7 @@ impl Findings {
         let given = asked.question().plan.is_some().then(|| asked.best());
         let mut findings = Self { answer: problem.answer()?, given, grids: Vec::new(), margins: None, curves: None };
         let varying = problem.process().parameters().values().filter(|parameter| parameter.min < parameter.max).count();
-        let mut sweep = diagram::coarse(sweep);
+        let mut sweep = search::coarse(sweep);
         if varying >= 2 || sweep.y.is_some() {
             let [x, y] = problem.axes(&sweep)?;
             (sweep.x, sweep.y) = (Some(x.parameter), Some(y.parameter));
@@ -48,10 +49,12 @@ impl Findings {
             }
         }
         if varying >= 1 || sweep.x.is_some() {
-            findings.curves = Some(problem.curves(&sweep)?);
+            let curves = problem.curves(&sweep)?;
+            let beyond = search::beyond_data(problem, &curves.x)?;
+            findings.curves = Some((curves, beyond));
         }
         let grid = findings.main_grid().filter(|_| request.toss_ups);
-        findings.margins = grid.map(|grid| diagram::margins(problem, &sweep, grid)).transpose()?;
+        findings.margins = grid.map(|grid| search::margins(problem, &sweep, grid)).transpose()?;
         Ok(findings)
     }
 
@@ -75,17 +78,17 @@ pub fn report(asked: &Problem, sweep: &SweepRequest, request: &DiagramRequest) -
         per_system: Some(false),
         ..asked.question().clone()
     };
-    let problem = &diagram::reworded(asked, &mut question)?;
+    let problem = &search::reworded(asked, &mut question)?;
     let findings = Findings::new(asked, problem, sweep, request)?;
 
-    let (canvas, named) = (&mut page, diagram::subject(problem, sweep));
+    let (canvas, named) = (&mut page, Subject::new(problem, sweep));
     let description = problem.process().file().description.as_deref();
     canvas.title_size = 26.0;
     canvas.heading(&named.title("where to run it"), description.unwrap_or_default());
     let subject = &Subject { process: "", ..named };
     advice::draw(canvas, problem, subject, &findings.answer, findings.given.as_ref());
     maps(canvas, subject, &findings, request)?;
-    break_evens(canvas, problem, subject, &findings)?;
+    break_evens(canvas, problem, subject, &findings);
     plans(canvas, problem, subject, &findings.answer);
     section(canvas, "How good the model is");
     trust::draw(canvas, problem.model(), &findings.answer, findings.main_grid());
@@ -119,35 +122,33 @@ fn maps(canvas: &mut Canvas, subject: &Subject, findings: &Findings, request: &D
         canvas.top += 26.0;
     }
     canvas.wanted_bottom = None;
-    surface::draw(canvas, subject, main, diagram::costs(main)?, diagram::angles(request));
+    surface::draw(canvas, subject, main, search::costs(main)?, request);
     Ok(())
 }
 
-fn break_evens(canvas: &mut Canvas, problem: &Problem, subject: &Subject, findings: &Findings) -> Result<()> {
-    let Findings { answer, curves, .. } = findings;
+fn break_evens(canvas: &mut Canvas, problem: &Problem, subject: &Subject, findings: &Findings) {
+    let Findings { answer, curves: Some((curves, beyond)), .. } = findings else { return };
     section(canvas, "Break-evens");
     if answer.break_evens.is_empty() {
         canvas.paragraph("No one parameter changes the answer between its min and max.", canvas.font(13.0), 2);
     } else {
-        let mut table = Table::new(&["Parameter", "Now", "Break-even", "Then the best is", "Its time there"], &[1, 4]);
+        let cost = format!("Its {} there", subject.cost());
+        let mut table = Table::new(&["Parameter", "Now", "Break-even", "Then the best is", &cost], &[1, 4]);
         for break_even in &answer.break_evens {
             let side = if break_even.direction == Direction::Above { "above" } else { "below" };
             table.push([
                 break_even.parameter.clone(),
-                answer.at.get(&break_even.parameter).copied().map(words::plain).unwrap_or_default(),
-                format!("{side} {}", Quantity::Plain.show_to(break_even.value, 4)),
+                answer.at.get(&break_even.parameter).copied().map(words::given).unwrap_or_default(),
+                format!("{side} {}", advice::ruler(problem, break_even).show(break_even.value)),
                 advice::choice(problem, &break_even.plan, &answer.best),
-                words::time(break_even.plan.time_ms),
+                subject.quantity().show(break_even.plan.cost(subject.objective)),
             ]);
         }
         table.draw(canvas);
     }
-    if let Some(curves) = curves {
-        canvas.top += 26.0;
-        canvas.wanted_bottom = Some(canvas.top + canvas.room() * 0.5);
-        curves::draw(canvas, subject, curves, answer.level, diagram::beyond_data(problem, &curves.x)?.as_ref());
-    }
-    Ok(())
+    canvas.top += 26.0;
+    canvas.wanted_bottom = Some(canvas.top + canvas.room() * 0.5);
+    curves::draw(canvas, subject, curves, answer.level, beyond.as_ref());
 }
 
 fn plans(canvas: &mut Canvas, problem: &Problem, subject: &Subject, answer: &Answer) {

@@ -101,3 +101,29 @@ fn a_cancelled_diagram_is_refused() {
     let error = diagram(&case.problem().cancelled_by(&cancel), &case.sweep, &request("{}"), None).unwrap_err();
     assert_eq!(error.code, Code::Cancelled);
 }
+
+#[test]
+fn long_times_have_ticks_in_minutes_and_hours() {
+    let model = "systems: {only: {operators: {invoke: {out: 1}}}}";
+    for (position, (range, ticks)) in [
+        ("min: 100, max: 1e9, scale: log", "100 ms 1 s 10 s 1 min 10 min 1 h 10 h 100 h"),
+        ("min: 600000, max: 2400000", "10 min 15 min 20 min"),
+        ("min: 18000000, max: 54000000", "6 h 8 h 10 h"),
+        ("min: 3600000000, max: 3600036000", "1000.002 h"),
+        ("min: 1, max: 1e40, scale: log", " h"),
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        let process = format!("{{parameters: {{n: {{{range}}}}}, operators: [{{id: read, kind: invoke, rows: n}}]}}");
+        assert_says(&draw(&format!("clock-{position}"), &Case::new(&process, model, "{}"), "kind: curves"), &[ticks]);
+    }
+}
+
+#[test]
+fn a_colon_does_not_split_a_systems_name_in_a_legend() {
+    let case = Case::two_systems(["prod: eu", "prod: us", "rows", "share", "read", "keep"]).asking("level: plan");
+    for kind in ["plan", "curves"] {
+        assert_says(&draw(&format!("colon-{kind}"), &case, &format!("kind: {kind}")), &["prod: eu", "prod: us"]);
+    }
+}

@@ -115,3 +115,27 @@ fn the_metadata_gives_the_report_again() {
     };
     assert!(svg == text(again.report(&document::from_value(Value::Object(body)).unwrap())));
 }
+
+#[test]
+fn a_report_on_money_gives_prices_where_it_compares() {
+    let svg = draw("report-money", &Case::plain().asking("{objective: money, at: {rows: 50}}"));
+    assert_says(&svg, &["Run it on small: a price of 0.0000208 a run, in about 1.5 ms.", "Its price there"]);
+}
+
+#[test]
+fn a_given_plan_that_beats_the_allowed_ones_is_not_called_slower() {
+    let plan = "{steps: [{operator: read, system: small}, {operator: keep, system: small}]}";
+    let svg = draw("report-given", &Case::plain().asking(&format!("{{without: [small], plan: {plan}}}")));
+    assert_says(&svg, &["The given plan, on small, takes 89.1% less time, but the question rules it out."]);
+}
+
+#[test]
+fn values_in_a_narrow_range_keep_the_digits_that_tell_them_apart() {
+    let process = "{parameters: {n: {min: 1000000, max: 1000010, default: 1000004}, p: {min: 0.1, max: 0.2}},
+                    operators: [{id: read, kind: invoke, rows: n}]}";
+    let model = "systems: {a: {operators: {invoke: {out: 1}}}, b: {operators: {invoke: {fixed: 1000007}}}}";
+    let svg = draw("report-narrow", &Case::new(process, model, "{x: n, y: p}"));
+    let rows = ["n 1.000004M above 1.000007M b", "n 1.000004M 1M 1.00001M linear", "p 0.15 0.1 0.2 linear"];
+    assert_says(&svg, &["At n = 1.000004M, p = 0.15.", "If n rises above 1.000007M"]);
+    assert_says(&svg, &rows);
+}

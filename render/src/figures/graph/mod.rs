@@ -20,12 +20,15 @@ pub const SMALLEST_SCALE: f64 = 0.7;
 
 pub type SystemColours<'a> = IndexMap<&'a str, Colour>;
 
+fn is_used(system: &str, plans: &[&Plan]) -> bool {
+    plans.iter().any(|plan| plan.systems.iter().any(|used| used == system))
+}
+
 /// A system has one colour in all plans of a model, unless the model has more systems than there are colours.
 pub fn system_colours<'a>(canvas: &Canvas, model: &'a Model, plans: &[&Plan]) -> SystemColours<'a> {
     let mut names: Vec<&str> = model.file().systems.keys().map(String::as_str).collect();
-    let is_spare = |name: &str| !plans.iter().any(|plan| plan.systems.iter().any(|used| used == name));
     let has_many = names.len() > DISTINCT;
-    names.sort_by_key(|&name| (has_many && is_spare(name), name));
+    names.sort_by_key(|&name| (has_many && !is_used(name, plans), name));
     canvas.palette.by_key(names)
 }
 
@@ -138,7 +141,8 @@ impl<'a> Graph<'a> {
         let main = if is_faint { small } else { canvas.font(11.0) };
         row(canvas, y, &step.system, &step.time_ms.map(words::time).unwrap_or_default(), main.bold());
         let times = step.executions.filter(|&count| count != 1.0).map(|count| format!("{}× ", words::plain(count)));
-        let rows = format!("{}{} rows", times.unwrap_or_default(), words::plain(step.rows_out));
+        let count = words::plain(step.rows_out);
+        let rows = format!("{}{count} {}", times.unwrap_or_default(), if count == "1" { "row" } else { "rows" });
         row(canvas, y + LINE, step.variant.as_deref().unwrap_or(step.kind.as_str()), &rows, small);
         for (line, transfer) in self.transfers[position].iter().enumerate() {
             row(
@@ -154,8 +158,7 @@ impl<'a> Graph<'a> {
 
 /// Explains the colours and edges of the plans.
 pub fn key(canvas: &mut Canvas, colours: &SystemColours, plans: &[&Plan]) {
-    let is_used = |name: &str| plans.iter().any(|plan| plan.systems.iter().any(|used| used == name));
-    let used = colours.iter().filter(|(name, _)| is_used(name));
+    let used = colours.iter().filter(|(name, _)| is_used(name, plans));
     let mut entries: Vec<Entry> = used.map(|(name, &colour)| Entry::new(Mark::Swatch(colour), *name)).collect();
     if plans.iter().any(|plan| !plan.transfers.is_empty()) {
         entries

@@ -11,41 +11,40 @@ use super::regions::{Overlay, Regions};
 use super::words::Subject;
 use crate::canvas::{Canvas, DISTINCT, Rect, Taken};
 use crate::chart::{Mark, Ruler, Spots, legend, map};
+use crate::request::DiagramRequest;
 
 const DEFAULT_ELEVATION: f64 = 28.0;
+const TICKS: usize = 8;
 /// The views to choose from, each with another corner in front.
 const AZIMUTHS: [f64; 4] = [38.0, -38.0, 142.0, -142.0];
 
-/// Where to look from, in degrees.
-#[derive(Clone, Copy, Default)]
-pub struct Angles {
-    pub azimuth: Option<f64>,
-    pub elevation: Option<f64>,
-}
-
-pub fn draw(canvas: &mut Canvas, subject: &Subject, grid: &Grid, costs: &Cells<f64>, angles: Angles) {
+/// Of the request, it takes the angles to look from.
+pub fn draw(canvas: &mut Canvas, subject: &Subject, grid: &Grid, costs: &Cells<f64>, request: &DiagramRequest) {
     let note = format!("{}Height is the {}, and colour is what wins.", subject.slice(grid), subject.cost());
     canvas.heading(&subject.title(&format!("the {} of the best plan", subject.cost())), &note);
     let regions = Regions::new(canvas, grid);
     let mut entries = regions.legend(canvas);
     entries.extend(Overlay::beyond_data(grid).iter().map(Overlay::entry));
     let room = legend::beside(canvas, &entries);
-    let inner = Rect::new(room.left + 78.0, room.top + 6.0, room.width - 78.0 - 44.0, room.height - 6.0 - 40.0);
-    let height = Ruler::holding(subject.cost(), subject.quantity(), costs.values.iter().copied());
+    let (height, font) =
+        (Ruler::holding(subject.cost(), subject.quantity(), costs.values.iter().copied()), canvas.font(12.0));
+    let labels = height.labelled(height.round_values(TICKS));
+    let left = labels.iter().map(|tick| font.width(&tick.1)).fold(46.0, f64::max) + 32.0;
+    let inner = Rect::new(room.left + left, room.top + 6.0, room.width - left - 44.0, room.height - 6.0 - 40.0);
 
     // With the cheapest corner in front, the surface rises away from the viewer and hides the least of itself.
-    let seen_from = |azimuth: f64| View::new(azimuth, angles.elevation.unwrap_or(DEFAULT_ELEVATION), inner);
+    let seen_from = |azimuth: f64| View::new(azimuth, request.elevation.unwrap_or(DEFAULT_ELEVATION), inner);
     let in_front = |view: &View| {
         let (x, y) = CORNERS[view.front()];
         map::between(costs, 0.1 + 0.8 * x, 0.1 + 0.8 * y).min(f64::MAX)
     };
     let lowest = || AZIMUTHS.map(seen_from).into_iter().min_by(|one, other| in_front(one).total_cmp(&in_front(other)));
-    let view = angles.azimuth.map(seen_from).or_else(lowest).unwrap_or_else(|| seen_from(AZIMUTHS[0]));
+    let view = request.azimuth.map(seen_from).or_else(lowest).unwrap_or_else(|| seen_from(AZIMUTHS[0]));
 
-    let (font, mut edges) = (canvas.font(12.0), view.edges().into_iter());
+    let mut edges = view.edges().into_iter();
     let rulers = [Ruler::of(&grid.x), Ruler::of(&grid.y), height].map(|ruler| {
         let [start, end] = edges.next().unwrap_or_default();
-        ruler.with_ticks(8, |gap, one, other| {
+        ruler.with_ticks(TICKS, |gap, one, other| {
             let wide = (font.width(one) + font.width(other)) / 2.0 + 10.0;
             gap * (end.0 - start.0).abs() >= wide || gap * (end.1 - start.1).abs() >= 22.0
         })
