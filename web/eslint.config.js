@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  { ignores: ["public/vendor"] },
+  { ignores: ["bundle", "public/vendor"] },
   js.configs.recommended,
   { rules: { eqeqeq: ["error", "smart"], "prefer-const": "error", "no-var": "error", "no-shadow": "error" } },
   {
@@ -19,5 +19,5 @@ export default [
     },
   },
   // Tests also hold functions that run in the page.
-  { files: ["tests/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ["bundle.js", "tests/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

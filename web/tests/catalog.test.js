@@ -61,3 +61,15 @@ scenario("a watch fires live, whoever changes the catalog", async ({ open, serve
   await shows(page.getByRole("region", { name: "Watches" }), "No watches yet");
   assert.deepEqual((await server.call("GET", "/watches")).watches, []);
 });
+
+scenario("a rule's results are not shown under the next rule while that loads", async ({ open }) => {
+  const page = await open("#/catalog");
+  await page.getByRole("group", { name: "Search results" }).waitFor();
+  const held = new Promise((resolve) => page.route("**/catalog/search", resolve, { times: 1 }));
+  await page.getByLabel("Rule").fill("search System s register s where s.name = 'nobody'");
+  await page.keyboard.press("Enter");
+  const request = await held;
+  assert.equal(await page.getByRole("group", { name: "Search results" }).count(), 0);
+  await request.continue();
+  await page.getByText("No resource matches").waitFor();
+});

@@ -124,7 +124,7 @@ scenario("hover gives the answer, a click the plan, and a second click the diffe
   await shows(page.getByRole("complementary"), "Every operator runs the same way at both points.");
   await page.getByRole("button", { name: "Remove B" }).click();
   await page.getByRole("button", { name: "rows below 11k" }).click();
-  await shows(answerOf(page), "laptop wins at rows = 11k");
+  await shows(answerOf(page), "laptop wins at rows = 10.998k");
 });
 
 scenario("zoom and pan sweep the new window at a cell a pixel", async ({ open }) => {
@@ -305,4 +305,26 @@ scenario("a process with one parameter gets curves, and one with none its plan",
   await page.getByLabel("Process", { exact: true }).selectOption("none");
   await page.getByRole("img", { name: "Plan graph" }).waitFor();
   await shows(answerOf(page), "laptop wins, with 2 ms.");
+});
+
+scenario("values in a narrow range keep the digits that tell them apart", async ({ open, server }) => {
+  await server.call("PUT", "/processes/narrow", {
+    parameters: { rows: { min: 10990, max: 11010, default: 10996 }, one: { min: 1, max: 1 } },
+    operators: [
+      { id: "read", kind: "receive", rows: "rows - 3", width: 8 },
+      { id: "work", kind: "selection", inputs: ["read"], rows: "one" },
+    ],
+  });
+  const page = await open(explore({ process: "narrow", model: "duel" }));
+  await shows(answerOf(page), /laptop wins at rows = 10\.996k,.* rises above 11\.003k, where cluster wins/);
+  await shows(page.getByRole("group", { name: "The plan as a graph" }), /ms 1 row$/);
+  await page.getByRole("button", { name: "rows above 11.003k" }).click();
+  await shows(answerOf(page), /cluster wins at rows = 11\.00300\dk/);
+});
+
+scenario("axes that the server is left to pick say so", async ({ open }) => {
+  const page = await open(explore({ process: "duel", model: "duel", kind: "graph" }));
+  await shows(page.getByLabel("Horizontal").locator(":checked"), "automatic");
+  await page.getByLabel("Horizontal").selectOption("copies");
+  await shows(answerOf(page), "laptop wins at copies = 1,");
 });

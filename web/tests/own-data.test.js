@@ -108,3 +108,32 @@ scenario("the editor keeps unsaved text and never overwrites another's save", as
   await page.getByRole("dialog").getByRole("button", { name: "Delete" }).click();
   await eventually(async () => assert.ok(!JSON.stringify(await server.call("GET", "/processes")).includes("shared")));
 });
+
+scenario("a process and a model in JSON are saved as those in YAML are", async ({ open, server }) => {
+  const [process, model] = await Promise.all(
+    ["/processes/duel", "/models/duel"].map((path) => server.call("GET", path)),
+  );
+  const page = await open("#/data?model=from-json");
+  await settled(page);
+  await drop(page, { "p.json": JSON.stringify({ ...process, name: "from-json" }), "m.json": JSON.stringify(model) });
+  await shows(
+    page.getByRole("list", { name: "Files read" }),
+    /Saved as the model from-json.*Saved the process from-json/,
+  );
+});
+
+scenario("what is typed while a save is under way is kept", async ({ open, server }) => {
+  await server.call("PUT", "/processes/slow", PROCESS);
+  const page = await open("#/processes?name=slow");
+  const editor = page.getByLabel("The process in YAML");
+  await editor.fill(`# First\n${PROCESS}`);
+  const held = new Promise((resolve) => page.route("**/processes/slow", resolve, { times: 1 }));
+  await editor.press("Control+s");
+  const request = await held;
+  await editor.fill(`description: Second\n${PROCESS}`);
+  await request.continue();
+  await page.getByText("Saved").waitFor();
+  assert.match(await editor.inputValue(), /^description: Second/);
+  await editor.press("Control+s");
+  await eventually(async () => assert.equal((await server.call("GET", "/processes/slow")).description, "Second"));
+});

@@ -17,8 +17,7 @@ const CONTENT_POLICY: &str = "default-src 'self'; img-src 'self' blob: data:; st
                               frame-ancestors 'none'; base-uri 'none'";
 
 #[derive(rust_embed::Embed)]
-#[folder = "../web/public"]
-#[exclude = "*.d.ts"]
+#[folder = "../web/bundle"]
 struct Viewer;
 
 pub fn routes(routes: &mut web::ServiceConfig) {

@@ -1,20 +1,22 @@
 // The frame around the pages: navigation, theme, the token prompt and dropped files.
 
 import { onTokenNeeded } from "./api/client.js";
-import { useRequest } from "./api/use-request.js";
+import { CatalogPage } from "./catalog/page.js";
+import { DataPage } from "./data/page.js";
 import { ExplorePage } from "./explore/page.js";
 import { linkTo, usePlace } from "./location.js";
+import { ProcessesPage } from "./processes/page.js";
 import { Dialog, IconButton, TextField } from "./ui/controls.js";
 import { html, render, useEffect, useErrorBoundary, useLayoutEffect, useMemo, useState } from "./ui/html.js";
-import { Empty, Failure, Loading } from "./ui/states.js";
+import { Empty, Failure } from "./ui/states.js";
 import { useTheme } from "./ui/theme.js";
 
-/** All but the first load when they are opened. @type {Map<string, {title: string, load: () => Promise<Function>}>} */
+/** @type {Map<string, {title: string, component: Function}>} */
 const PAGES = new Map()
-  .set("explore", { title: "Explore", load: async () => ExplorePage })
-  .set("data", { title: "Data", load: async () => (await import("./data/page.js")).DataPage })
-  .set("processes", { title: "Processes", load: async () => (await import("./processes/page.js")).ProcessesPage })
-  .set("catalog", { title: "Catalog", load: async () => (await import("./catalog/page.js")).CatalogPage });
+  .set("explore", { title: "Explore", component: ExplorePage })
+  .set("data", { title: "Data", component: DataPage })
+  .set("processes", { title: "Processes", component: ProcessesPage })
+  .set("catalog", { title: "Catalog", component: CatalogPage });
 
 function App() {
   const [{ page, query }, navigate] = usePlace();
@@ -54,11 +56,10 @@ function App() {
 /** @param {{name: string}} props The others go to the page. */
 function Page({ name, ...props }) {
   const [fault, recover] = useErrorBoundary();
-  const { value, error } = useRequest(name, async () => PAGES.get(name)?.load());
-  if (!PAGES.has(name)) return html`<${Empty} title="There is no such page"><a href="#/explore">Go to Explore</a><//>`;
+  const page = PAGES.get(name);
+  if (!page) return html`<${Empty} title="There is no such page"><a href="#/explore">Go to Explore</a><//>`;
   if (fault) return html`<div class="page"><${Failure} error=${fault} retry=${recover} /></div>`;
-  if (error) return html`<div class="page"><${Failure} error=${error} retry=${() => location.reload()} /></div>`;
-  return value ? html`<${value} ...${props} />` : html`<${Loading} />`;
+  return html`<${page.component} ...${props} />`;
 }
 
 /** Takes files dropped anywhere. @param {(files: File[]) => void} onDrop @returns {boolean} Whether one hovers. */

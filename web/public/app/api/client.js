@@ -2,8 +2,6 @@
 
 // Relative to the page, so that the viewer also works behind a proxy's prefix.
 const ROOT = new URL("api/v1", document.baseURI).href;
-/** How long an answer that was asked for early counts as fresh. */
-const PREFETCH_MS = 1000;
 const TOKEN_KEY = "breakeven.token";
 
 /** A refusal by the server, or no answer from it. */
@@ -77,26 +75,6 @@ export async function send(path, options = {}) {
 
 /** @param {string} path @param {Options} [options] @returns {Promise<any>} */
 export async function fetchJson(path, options = {}) {
-  const early = prefetched.get(path);
-  prefetched.delete(path);
-  return (await early) ?? requestJson(path, options);
-}
-
-/** @type {Map<string, Promise<any>>} */
-const prefetched = new Map();
-
-/** Starts a GET for the next `fetchJson` of its path, which asks again if this one fails. @param {string} path */
-export function prefetch(path) {
-  prefetched.set(
-    path,
-    requestJson(path, {}).catch(() => undefined),
-  );
-  setTimeout(() => prefetched.delete(path), PREFETCH_MS);
-  return prefetched.get(path);
-}
-
-/** @param {string} path @param {Options} options */
-async function requestJson(path, options) {
   return (await send(path, { ...options, headers: { Accept: "application/json", ...options.headers } })).json();
 }
 

@@ -42,7 +42,7 @@ export function CatalogPage({ query, navigate }) {
           <${TextField} label="Rule" value=${typed} onInput=${setTyped} /><button class="primary">Search</button>
         </form>
         <p class="small muted">For example: <a href=${linkTo("catalog", { rule: EXAMPLE })}><code>${EXAMPLE}</code></a></p>
-        ${id ? html`<${Details} key=${edits} id=${id} rule=${rule} link=${link} />` : html`<${Results} key=${edits} rule=${rule} offset=${offset} link=${link} />`}
+        ${id ? html`<${Details} key="${edits} ${id}" id=${id} rule=${rule} link=${link} />` : html`<${Results} key="${edits} ${offset} ${rule}" rule=${rule} offset=${offset} link=${link} />`}
       </section>
       <${Documents} name=${query.get("document")} onEdited=${() => setEdits(edits + 1)}
         onOpen=${(/** @type {string | undefined} */ name) => navigate("catalog", { rule, ...(name !== undefined && { document: name }) })} />

@@ -5,7 +5,7 @@ import { useAction, useJson } from "../api/use-request.js";
 import { linkTo } from "../location.js";
 import { distinctionOf } from "../plan/compare.js";
 import { DeleteButton } from "../ui/controls.js";
-import { formatNumber, formatShare, formatTime } from "../ui/format.js";
+import { formatShare, formatTime, formatValues } from "../ui/format.js";
 import { html, useEffect } from "../ui/html.js";
 import { Empty, Failure, Loading, Message, Toast } from "../ui/states.js";
 
@@ -46,12 +46,6 @@ export function Watches() {
 /** @param {Plan | null | undefined} plan */
 const nameOf = (plan) => plan?.systems.join(" + ");
 
-/** @param {Record<string, number>} at */
-const placeOf = (at) =>
-  Object.entries(at)
-    .map(([name, value]) => `${name} = ${formatNumber(value)}`)
-    .join(", ");
-
 /** @param {{watch: Watch, onDelete: () => void}} props */
 function WatchCard({ watch, onDelete }) {
   const { name, revision, plan, at, question } = watch;
@@ -66,7 +60,7 @@ function WatchCard({ watch, onDelete }) {
   return html`<article class="watch stack" aria-label=${name}>
     <div class="spread"><h3>${name}</h3><div><${DeleteButton} what="the watch ${name}" onDelete=${onDelete} /></div></div>
     <p>Recommends <strong>${nameOf(plan)}</strong>, with ${formatTime(plan.time_ms)}.</p>
-    <p class="small muted">${[documents.join(" on "), placeOf(at)].filter(Boolean).join(": ")}</p>
+    <p class="small muted">${[documents.join(" on "), formatValues(at, Object.keys(at)).join(", ")].filter(Boolean).join(": ")}</p>
     ${watch.error && html`<${Failure} error=${new Error(watch.error)} />`}
     <div role="log" aria-label="Changes of ${name}">
       ${changes.toReversed().map(

@@ -11,9 +11,29 @@ import { counted } from "../ui/format.js";
 /** @param {Record<string, string>} fields */
 const queryOf = (fields) => `?${new URLSearchParams(Object.entries(fields).filter(([, value]) => value))}`;
 
+/** A larger JSON file is taken for statistics without being read here. */
+const LARGEST_DOCUMENT = 8e6;
+
+/** @param {File} file */
+export const mayBeDocument = ({ name, size }) =>
+  /\.ya?ml$/i.test(name) || (/\.json$/i.test(name) && size < LARGEST_DOCUMENT);
+
+/** @param {string} text @param {File} file @returns {"model" | "process" | undefined} */
+function kindOf(text, file) {
+  try {
+    const { systems, operators } = JSON.parse(text);
+    return systems ? "model" : operators && "process";
+  } catch {
+    if (/\.json$/i.test(file.name)) return undefined;
+    return /^["']?systems["']?\s*:/m.test(text) ? "model" : "process";
+  }
+}
+
 /** @param {File} file @param {Options} options @returns {Promise<Outcome>} */
 export async function learn(file, options) {
-  if (/\.ya?ml$/i.test(file.name)) return keepDocument(file, options);
+  const text = mayBeDocument(file) ? await file.text() : "";
+  const kind = text && kindOf(text, file);
+  if (kind) return kind === "model" ? keepModel(text, options.model) : keepProcess(text, file);
   const importing = `/imports${queryOf({ system: options.system, name: options.process })}`;
   /** @type {Import | undefined} */
   const imported = /\.(csv|tsv|parquet)$/i.test(file.name)
@@ -53,10 +73,8 @@ async function keepProcess(text, file) {
   return { summary: `Saved the process \`${process}\`.`, process };
 }
 
-/** A process or a model, which never replaces a stored one. @param {File} file @param {Options} options */
-async function keepDocument(file, { model }) {
-  const text = await file.text();
-  if (!/^systems\s*:/m.test(text)) return keepProcess(text, file);
+/** Saves a model, which never replaces a stored one. @param {string} text @param {string} model */
+async function keepModel(text, model) {
   if ((await listNames("models")).includes(model)) {
     throw new Error(`The model \`${model}\` exists. Type a new name above, and drop the file again.`);
   }

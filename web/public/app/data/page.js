@@ -7,8 +7,8 @@ import { DeleteButton, TextField } from "../ui/controls.js";
 import { html, useEffect, useRef, useState } from "../ui/html.js";
 import { Icon } from "../ui/icons.js";
 import { Empty, Failure, Loading, Message, Toast } from "../ui/states.js";
+import { learn, mayBeDocument } from "./learn.js";
 import { FitReport, NormalizationReport } from "./reports.js";
-import { learn } from "./learn.js";
 
 /** @import {Fit, ModelFile} from "#api" */
 /** @import {PageProps} from "../location.js" */
@@ -31,10 +31,11 @@ export function DataPage({ query, navigate, dropped, onTaken }) {
   const [models = [], processes = []] = names.value ?? [];
   const hasName = useSettled(model, 200);
 
-  /** One after another, and the YAML first, since a log may refer to it. @param {File[]} files */
+  /** One after another, and processes first, since a log may refer to one. @param {File[]} files */
   function take(files) {
-    const isYaml = (/** @type {File} */ file) => Number(/\.ya?ml$/i.test(file.name));
-    const added = files.toSorted((a, b) => isYaml(b) - isYaml(a)).map((file) => ({ file }));
+    const added = files
+      .toSorted((a, b) => Number(mayBeDocument(b)) - Number(mayBeDocument(a)))
+      .map((file) => ({ file }));
     setUploads((earlier) => [...earlier, ...added]);
     for (const upload of added) {
       queue.current = queue.current.then(async () => {
@@ -80,7 +81,7 @@ export function DataPage({ query, navigate, dropped, onTaken }) {
         <strong>Drop files here, or choose them</strong>
         <span class="small muted">
           A run log (CSV, Parquet, JSON Lines), PostgreSQL's EXPLAIN ANALYZE, a DuckDB profile, a Spark event log, OTLP traces,
-          ${" "}or a process or model in YAML.
+          ${" "}or a process or model in YAML or JSON.
         </span>
         <input type="file" multiple class="unseen" onChange=${choose} />
       </label>

@@ -2,7 +2,7 @@
 
 import { Palette } from "../diagrams/colours.js";
 import { placed } from "../diagrams/overlays.js";
-import { shareOf, ticksOf } from "../diagrams/scale.js";
+import { shareOf, timeTicksOf } from "../diagrams/scale.js";
 import { Swatch, Table } from "../ui/controls.js";
 import { counted, formatExact, formatNumber, formatShare, formatTime } from "../ui/format.js";
 import { html } from "../ui/html.js";
@@ -52,7 +52,7 @@ function Scatter({ points, palette }) {
   if (shown.length === 0) return null;
   const times = shown.flatMap((point) => [point.measured_ms, point.predicted_ms]);
   const span = { scale: "log", min: Math.min(...times) / 3, max: Math.max(...times) * 3 };
-  const ticks = ticksOf(span, 5);
+  const ticks = timeTicksOf(span, 5);
   const percent = (/** @type {number} */ ms) => shareOf(span, ms) * 100;
   return html`<div class="scatter">
     <div class="plot" role="img" aria-label="Predicted against measured times. A right prediction lies on the diagonal.">

@@ -1,6 +1,6 @@
 // Between a parameter's values and positions along an axis.
 
-import { significant } from "../ui/format.js";
+import { HOUR, MINUTE, formatNumber, significant } from "../ui/format.js";
 
 /** @import {Axis} from "#api" */
 /** @typedef {[number, number]} Pair */
@@ -31,6 +31,22 @@ export function roundValueAt(span, share, slack) {
   return value;
 }
 
+/** A break-even with the digits that place it to a thousandth of its span. @param {Span} span @param {number} value */
+export function formatWithin(span, value) {
+  const isTrue = (/** @type {number} */ digits) =>
+    Math.abs(shareOf(span, significant(value, digits)) - shareOf(span, value)) <= 0.001;
+  return formatNumber(value, [3, 4, 5, 6].find(isTrue) ?? 7);
+}
+
+/** A round value just beyond a break-even. @param {Span} span @param {number} value @param {1 | -1} way */
+export function justPast(span, value, way) {
+  const size = Math.abs(value) || Infinity;
+  // A step that is small beside both the value and the span, yet clear of the break-even's last digits.
+  const step = Math.max(2e-4 * Math.min(size, span.max - span.min), 2e-7 * Math.abs(value));
+  const past = value + way * step;
+  return significant(past, clamp(Math.ceil(Math.log10(Math.abs(past) / step)) + 1, 1, 15));
+}
+
 /** @param {Axis} axis @returns {Span} */
 export const spanOf = ({ scale, values }) => ({ scale, min: values[0], max: values[values.length - 1] });
 
@@ -53,6 +69,18 @@ export function ticksOf({ scale, min, max }, most) {
   const unit = 10 ** Math.floor(Math.log10(least));
   const step = unit * ([1, 2, 5].find((multiple) => multiple * unit >= least) ?? 10);
   return steps(min, max, step).filter(inside);
+}
+
+/** As `ticksOf`, for milliseconds: long times are round in minutes or hours. @param {Span} span @param {number} most */
+export function timeTicksOf({ scale, min, max }, most) {
+  const unit = [HOUR, MINUTE].find((size) => max >= 5 * size) ?? 1;
+  if (scale !== "log" || unit === 1) {
+    return ticksOf({ scale, min: min / unit, max: max / unit }, most).map((tick) => tick * unit);
+  }
+  const seconds = steps(-3, 4, 1).map((power) => 10 ** power);
+  const hours = steps(0, Math.max(0, Math.log10(max / HOUR)), 1).map((power) => HOUR * 10 ** power);
+  const ticks = [...seconds, MINUTE, 10 * MINUTE, ...hours].filter((tick) => tick >= min && tick <= max);
+  return ticks.filter((_, index) => index % Math.ceil(ticks.length / (most + 1)) === 0);
 }
 
 /** The multiples of `step` around a range. @param {number} from @param {number} to @param {number} step */

@@ -1,13 +1,13 @@
 // The cost surface: the best cost over two parameters, to rotate, zoom and hover.
 
+import { cellAt } from "../api/sweep.js";
 import { useSettled } from "../api/use-request.js";
 import { formatTick, formatTime } from "../ui/format.js";
 import { html, useLayoutEffect, useMemo, useRef, useState } from "../ui/html.js";
 import { onKeys, useGestures } from "./gestures.js";
 import { Tip, ZOOM_STEP, ZoomButtons, placed, titleOf } from "./overlays.js";
 import { costSpanOf, drawRelief, projectionOf } from "./relief.js";
-import { clamp, roundValueAt, shareOf, spanOf, ticksOf } from "./scale.js";
-import { cellAt } from "../api/sweep.js";
+import { clamp, roundValueAt, shareOf, spanOf, ticksOf, timeTicksOf } from "./scale.js";
 
 /** @import {Grid} from "../api/sweep.js" */
 /** @import {Props as DiagramProps} from "./plan-diagram.js" */
@@ -132,10 +132,10 @@ function Box({ grid, span, project }) {
   });
 
   const [left, top] = at([...sides[0], 1]);
-  const levels = ticksOf(span, Math.max(1, (at([...sides[0], 0])[1] - top) / 36)).map((tick) => {
-    const label = grid.objective === "money" ? formatTick(tick) : formatTime(tick);
+  const [levelsOf, format] = grid.objective === "money" ? [ticksOf, formatTick] : [timeTicksOf, formatTime];
+  const levels = levelsOf(span, Math.max(1, (at([...sides[0], 0])[1] - top) / 36)).map((tick) => {
     return html`<path d=${through(walls(shareOf(span, tick)))} />
-      <text x=${left - 8} y=${at([...sides[0], shareOf(span, tick)])[1]} text-anchor="end">${label}</text>`;
+      <text x=${left - 8} y=${at([...sides[0], shareOf(span, tick)])[1]} text-anchor="end">${format(tick)}</text>`;
   });
   return html`<svg class="box" aria-hidden="true">
     <path class="wall" d="${through([...walls(0), ...walls(1).reverse()])}z${through([...walls(0), [...near, 0]])}z" />

@@ -38,7 +38,7 @@ function Choices(scene) {
       <div class="chips">
         ${systems.map(
           (name) => html`<label class="chip" title=${name}>
-            <input type="checkbox" checked=${!view.without.includes(name)} onChange=${() => toggle(name)} />
+            <input type="checkbox" class="veiled" checked=${!view.without.includes(name)} onChange=${() => toggle(name)} />
             <${Swatch} colour=${scene.palette.system(name)} /><span class="name">${name}</span>
           </label>`,
         )}
@@ -74,6 +74,8 @@ function Parameters({ view, update, process, answer }) {
   const chooseX = (name) => (name === y ? swap() : update({ x: name, xRange: undefined, ...unpinned }));
   /** @param {string} name */
   const chooseY = (name) => (name === x ? swap() : update({ y: name, yRange: undefined, ...unpinned }));
+  /** The server picks an axis that the view leaves open. @param {string | undefined} chosen */
+  const optionsBeside = (chosen) => (chosen ? axes : [["", "automatic"], ...axes]);
   const id = useId();
 
   /** @param {[string, Parameter]} entry */
@@ -89,9 +91,9 @@ function Parameters({ view, update, process, answer }) {
   return html`${
     axes.length > 1 &&
     html`<div class="axis-choice">
-      <${Select} label="Horizontal" value=${x ?? ""} options=${axes} onChange=${chooseX} />
+      <${Select} label="Horizontal" value=${x ?? ""} options=${optionsBeside(x)} onChange=${chooseX} />
       <${IconButton} icon="swap" label="Swap the axes" onClick=${swap} />
-      <${Select} label="Vertical" value=${y ?? ""} options=${axes} onChange=${chooseY} />
+      <${Select} label="Vertical" value=${y ?? ""} options=${optionsBeside(y)} onChange=${chooseY} />
     </div>`
   }
     ${others.length > 0 && html`<fieldset><legend>Other parameters</legend>${others.map(slider)}</fieldset>`}
@@ -115,7 +117,7 @@ function Slider({ name, parameter, value, onChange }) {
   const slide = (/** @type {FieldEvent} */ event) =>
     onChange(roundValueAt(parameter, event.currentTarget.valueAsNumber / SLIDER_STEPS, 0.49 / SLIDER_STEPS));
   return html`<div class="slider">
-    <label for=${id} title=${[name, parameter.unit].filter(Boolean).join(": ")}>${name}${parameter.unit && html` <span class="muted">(${parameter.unit})</span>`}</label>
+    <label for=${id} class="name" title=${[name, parameter.unit].filter(Boolean).join(": ")}>${name}${parameter.unit && html` <span class="muted">(${parameter.unit})</span>`}</label>
     <${NumberField} label="Value of ${name}" value=${value} onChange=${onChange} />
     <input id=${id} type="range" min="0" max=${SLIDER_STEPS} value=${position} aria-valuetext=${formatExact(value)}
       disabled=${parameter.min === parameter.max} onInput=${slide} />

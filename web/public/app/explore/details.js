@@ -1,18 +1,10 @@
 // The plan at the point: its graph, where its time goes, and where it stops winning.
 
-import { PlanGraph } from "../plan/graph.js";
+import { formatWithin, justPast } from "../diagrams/scale.js";
 import { linkTo } from "../location.js";
+import { PlanGraph } from "../plan/graph.js";
 import { IconButton } from "../ui/controls.js";
-import {
-  costOf,
-  counted,
-  formatCost,
-  formatMargin,
-  formatNumber,
-  formatShare,
-  formatTime,
-  significant,
-} from "../ui/format.js";
+import { costOf, counted, formatCost, formatMargin, formatNumber, formatShare, formatTime } from "../ui/format.js";
 import { html } from "../ui/html.js";
 import { Message } from "../ui/states.js";
 import { Choice } from "./choice.js";
@@ -28,6 +20,7 @@ const FIRST_EXPENSES = 6;
 /** @param {Scene} scene */
 export function Details(scene) {
   const { view, update, palette } = scene;
+  const { parameters = {} } = scene.process;
   const answer = scene.answer.value;
   if (!answer) return null;
   if (view.second && view.x && view.y)
@@ -36,11 +29,10 @@ export function Details(scene) {
 
   /** @param {BreakEven} change */
   function breakEven({ parameter, direction, value, plan }) {
-    // Far enough to be past it whatever the root finder's last digits were.
-    const past = significant(value + Math.abs(value) * (direction === "above" ? 2e-4 : -2e-4), 5);
+    const past = justPast(parameters[parameter], value, direction === "above" ? 1 : -1);
     return html`<li>
       <button type="button" class="link" title="Move the point just past it" onClick=${() => update(({ at }) => ({ at: withEntry(at, parameter, past) }))}>
-        ${parameter} ${direction} ${formatNumber(value)}
+        ${parameter} ${direction} ${formatWithin(parameters[parameter], value)}
       </button>
       <span><${Choice} scene=${scene} answer=${answer} plan=${plan} /></span>
     </li>`;
@@ -66,7 +58,7 @@ export function Details(scene) {
         <h2>Next best</h2>
         <ul class="pairs">
           ${answer.alternatives.map(
-            (plan) => html`<li>
+            (plan) => html`<li class="spread">
               <span><${Choice} scene=${scene} answer=${answer} plan=${plan} /></span>
               <span title=${formatCost(costOf(plan, view.objective), view.objective)}>${formatMargin(costOf(plan, view.objective), cost, view.objective)}</span>
             </li>`,

@@ -4,7 +4,7 @@ import { useJson } from "../api/use-request.js";
 import { changesOf, placementOf } from "../plan/compare.js";
 import { PlanGraph } from "../plan/graph.js";
 import { IconButton, Swatch, Table } from "../ui/controls.js";
-import { costOf, formatCost, formatMargin, formatNumber } from "../ui/format.js";
+import { costOf, formatCost, formatMargin, formatValues } from "../ui/format.js";
 import { html } from "../ui/html.js";
 import { Failure, Loading } from "../ui/states.js";
 import { Choice } from "./choice.js";
@@ -68,7 +68,7 @@ function Side({ scene, names, own, other }) {
     <span class="marker">${names[0]}</span>
     <div>
       <p class="spread"><span><${Choice} scene=${scene} answer=${own} plan=${own.best} /></span><strong>${formatCost(cost, objective)}</strong></p>
-      <p class="small muted">${x} = ${formatNumber(own.at[x])}, ${y} = ${formatNumber(own.at[y])}</p>
+      <p class="small muted">${formatValues(own.at, [x, y]).join(", ")}</p>
       ${value && html`<p class="small">The plan of ${names[1]} is ${formatMargin(costOf(value.best, objective), cost, objective)} here.</p>`}
       ${error && html`<p class="small">The plan of ${names[1]} has no price here: ${error.message}</p>`}
     </div>

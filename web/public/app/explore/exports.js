@@ -2,10 +2,10 @@
 
 import { addressOf, currentToken, send } from "../api/client.js";
 import { useAction } from "../api/use-request.js";
+import { linkTo } from "../location.js";
 import { Dialog, Menu } from "../ui/controls.js";
 import { html, useState } from "../ui/html.js";
 import { Toast } from "../ui/states.js";
-import { linkTo } from "../location.js";
 import { pictureColours } from "./picture-colours.js";
 import { axesOf, diagramOf, questionOf, sweepOf, writeView } from "./view.js";
 

@@ -1,7 +1,7 @@
 // The answer in plain words: what wins here, by how much, and where that changes.
 
-import { shareOf } from "../diagrams/scale.js";
-import { costOf, formatCost, formatInterval, formatMargin, formatNumber, formatShare } from "../ui/format.js";
+import { formatWithin, shareOf } from "../diagrams/scale.js";
+import { costOf, formatCost, formatInterval, formatMargin, formatShare, formatValues } from "../ui/format.js";
 import { Kept, html, useLayoutEffect, useRef } from "../ui/html.js";
 import { Failure } from "../ui/states.js";
 import { Choice } from "./choice.js";
@@ -48,10 +48,14 @@ export function Headline(scene) {
 /** @param {{scene: Scene, answer: Answer}} props */
 function Sentences({ scene, answer }) {
   const { objective, x, y } = scene.view;
+  const { parameters = {} } = scene.process;
   const { best, at, runner_up_chance: chance } = answer;
   const [runnerUp] = answer.alternatives;
   const cost = costOf(best, objective);
-  const place = [x, y].flatMap((name) => (name ? [`${name} = ${formatNumber(at[name])}`] : [])).join(" and ");
+  const place = formatValues(
+    at,
+    [x, y].filter((name) => name !== undefined),
+  ).join(" and ");
   const change = nearestChange(scene, answer);
   const name = (/** @type {Answer["best"]} */ plan) => html`<${Choice} scene=${scene} answer=${answer} plan=${plan} />`;
 
@@ -60,7 +64,7 @@ function Sentences({ scene, answer }) {
     : "Nothing else can run here.";
   const turn = change
     ? html`That changes when ${change.parameter} ${change.direction === "above" ? "rises above" : "falls below"}
-        ${" "}<strong>${formatNumber(change.value)}</strong>, where ${name(change.plan)} wins.`
+        ${" "}<strong>${formatWithin(parameters[change.parameter], change.value)}</strong>, where ${name(change.plan)} wins.`
     : Object.keys(at).length > 0 && "No single parameter changes that within its range.";
 
   return html`<p class="verdict">${name(best)} wins${place && ` at ${place}`}, with <strong>${formatCost(cost, objective)}</strong>.</p>

@@ -6,14 +6,12 @@ import { Palette } from "../diagrams/colours.js";
 import { linkTo } from "../location.js";
 import { Select } from "../ui/controls.js";
 import { Kept, html, useMemo, useRef } from "../ui/html.js";
-import { lazy } from "../ui/lazy.js";
 import { Empty, Failure, Loading } from "../ui/states.js";
 import { Controls } from "./controls.js";
-
+import { Details } from "./details.js";
 import { Headline } from "./headline.js";
-import { KINDS } from "./kinds.js";
 import { Stage } from "./stage.js";
-import { axesOf, questionOf, readView, writeView } from "./view.js";
+import { fitted, questionOf, readView, writeView } from "./view.js";
 
 /** @import {Answer, ModelFile, ProcessFile, Sample} from "#api" */
 /** @import {Loaded} from "../api/use-request.js" */
@@ -33,7 +31,6 @@ import { axesOf, questionOf, readView, writeView } from "./view.js";
  * @property {Loaded<Answer>} answer At the point A.
  */
 
-const Details = lazy(async () => (await import("./details.js")).Details);
 /** In a drag, words need not change as often as the diagram does. */
 const ANSWER_EVERY_MS = 150;
 
@@ -131,35 +128,4 @@ function Workspace({ loaded, sources, standIn, navigate, ...props }) {
     <div class="answer">${loaded ? html`<${Headline} ...${scene} /><${Stage} ...${scene} />` : standIn}</div>
     ${answer.value && html`<${Kept} on=${[answer.value, view.pinned, view.objective, view.x, view.y, view.second]} draw=${() => html`<${Details} ...${scene} />`} />`}
   </div>`;
-}
-
-/**
- * The view without what the documents do not have, as in a link from before an edit.
- * @param {View} view @param {Pick<Scene, "process" | "model">} documents @returns {View}
- */
-function fitted(view, { process, model: { systems } }) {
-  const { parameters = {}, operators } = process;
-  const axes = axesOf(process);
-  const x = axes.find((name) => name === view.x) ?? (axes.length === 1 ? axes[0] : undefined);
-  const y = axes.find((name) => name === view.y && name !== x);
-  const isSystem = (/** @type {string} */ name) => Object.hasOwn(systems, name);
-  const isOperator = (/** @type {string} */ name) => operators.some(({ id }) => id === name);
-  /** @template T @param {Record<string, T>} map @param {(key: string, value: T) => boolean} keep */
-  const only = (map, keep) => Object.fromEntries(Object.entries(map).filter(([key, value]) => keep(key, value)));
-  /** @param {string | undefined} axis @param {View["xRange"]} range */
-  const usable = (axis, range) =>
-    axis && range && range[0] < range[1] && (range[0] > 0 || parameters[axis].scale !== "log") ? range : undefined;
-  return {
-    ...view,
-    x,
-    y,
-    xRange: usable(x, view.xRange),
-    yRange: usable(y, view.yRange),
-    second: x && y ? view.second : undefined,
-    kind: KINDS[view.kind].axes <= axes.length ? view.kind : ["graph", "curves"][axes.length],
-    at: only(view.at, (name) => Object.hasOwn(parameters, name)),
-    without: view.without.filter(isSystem),
-    pin: only(view.pin, (operator, system) => isOperator(operator) && isSystem(system)),
-    scale: only(view.scale, isSystem),
-  };
 }

@@ -3,7 +3,7 @@
 import { clamp } from "../diagrams/scale.js";
 import { KINDS } from "./kinds.js";
 
-/** @import {Level, Objective, ProcessFile} from "#api" */
+/** @import {Level, ModelFile, Objective, ProcessFile} from "#api" */
 /** @import {Camera} from "../diagrams/relief.js" */
 /** @import {Pair} from "../diagrams/scale.js" */
 
@@ -91,17 +91,45 @@ export function writeView(view) {
   return query;
 }
 
+/** @template T @param {Record<string, T>} map @param {(key: string, value: T) => boolean} keep */
+const only = (map, keep) => Object.fromEntries(Object.entries(map).filter(([key, value]) => keep(key, value)));
+
+/**
+ * The view without what the documents do not have, as in a link from before an edit.
+ * @param {View} view @param {{process: ProcessFile, model: ModelFile}} documents @returns {View}
+ */
+export function fitted(view, { process, model: { systems } }) {
+  const { parameters = {}, operators } = process;
+  const axes = axesOf(process);
+  const x = axes.find((name) => name === view.x) ?? (axes.length === 1 ? axes[0] : undefined);
+  const y = axes.find((name) => name === view.y && name !== x);
+  const isSystem = (/** @type {string} */ name) => Object.hasOwn(systems, name);
+  const isOperator = (/** @type {string} */ name) => operators.some(({ id }) => id === name);
+  /** @param {string | undefined} axis @param {View["xRange"]} range */
+  const usable = (axis, range) =>
+    axis && range && range[0] < range[1] && (range[0] > 0 || parameters[axis].scale !== "log") ? range : undefined;
+  return {
+    ...view,
+    x,
+    y,
+    xRange: usable(x, view.xRange),
+    yRange: usable(y, view.yRange),
+    second: x && y ? view.second : undefined,
+    kind: KINDS[view.kind].axes <= axes.length ? view.kind : ["graph", "curves"][axes.length],
+    at: only(view.at, (name) => Object.hasOwn(parameters, name)),
+    without: view.without.filter(isSystem),
+    pin: only(view.pin, (operator, system) => isOperator(operator) && isSystem(system)),
+    scale: only(view.scale, isSystem),
+  };
+}
+
 /** A copy without one entry, or with a new value for it. @template T @param {Record<string, T>} map @param {string} key @param {T} [value] */
-export const withEntry = (map, key, value) => (value === undefined ? omit(map, [key]) : { ...map, [key]: value });
+export const withEntry = (map, key, value) =>
+  value === undefined ? only(map, (other) => other !== key) : { ...map, [key]: value };
 
-/** @template T @param {Record<string, T>} map @param {(string | undefined)[]} keys */
-const omit = (map, keys) => Object.fromEntries(Object.entries(map).filter(([key]) => !keys.includes(key)));
-
-/** Leaves out what the server assumes anyway, so that copied requests are short. @param {Record<string, unknown>} request */
+/** Leaves out what the server assumes anyway, so that copied requests are short. @param {Record<string, any>} request */
 const tidy = (request) =>
-  Object.fromEntries(
-    Object.entries(request).filter(([, value]) => value && (typeof value !== "object" || Object.keys(value).length)),
-  );
+  only(request, (_, value) => value && (typeof value !== "object" || Object.keys(value).length));
 
 /** The values of the two axes at a point. @param {View} view @param {Pair} point */
 export const onAxes = ({ x = "", y = "" }, point) => ({ [x]: point[0], [y]: point[1] });
@@ -121,7 +149,8 @@ export function sweepOf(view) {
 }
 
 /** The same sweep, but unchanged when A moves within the diagram. @param {View} view */
-export const sweepWithoutPoint = (view) => sweepOf({ ...view, at: omit(view.at, [view.x, view.y]) });
+export const sweepWithoutPoint = (view) =>
+  sweepOf({ ...view, at: only(view.at, (name) => name !== view.x && name !== view.y) });
 
 /** The diagram in view. @param {View} view */
 export function diagramOf(view) {

@@ -1,6 +1,6 @@
 // Saves the question as a watch.
 
-import { listNames, route, send } from "../api/client.js";
+import { listNames, route, send, unchangedSince } from "../api/client.js";
 import { useAction } from "../api/use-request.js";
 import { linkTo } from "../location.js";
 import { Dialog, TextField } from "../ui/controls.js";
@@ -17,7 +17,11 @@ export function WatchButton({ view }) {
   const save = () =>
     saving.run(async () => {
       if ((await listNames("watches")).includes(name ?? "")) throw new Error("A watch has that name already.");
-      await send(route`/watches/${name ?? ""}`, { method: "PUT", json: { question: questionOf(view) } });
+      await send(route`/watches/${name ?? ""}`, {
+        method: "PUT",
+        json: { question: questionOf(view) },
+        headers: unchangedSince(null),
+      });
       location.assign(linkTo("catalog"));
     });
   return html`<button type="button" onClick=${() => setName(view.process)}>Watch this answer</button>

@@ -7,7 +7,7 @@ import { layOut } from "./layout.js";
 
 /** @import {Plan} from "#api" */
 /** @import {Palette} from "../diagrams/colours.js" */
-/** @typedef {{id: string, inputs: string[], detail: string, figure?: string, extra?: string,  colour?: string, faint?: boolean}} Box */
+/** @typedef {{id: string, inputs: string[], detail: string, figure?: string, extra?: string, colour?: string, faint?: boolean}} Box */
 
 /** In pixels. */
 const [BOX, LAYER, LEAST_COLUMN, MOST_COLUMN] = [54, 82, 63, 200];
@@ -53,7 +53,8 @@ export function Graph({ label, boxes, edgeLabel }) {
       "--tint": colour,
     };
     return html`<li key=${id} class=${faint ? "faint" : undefined} style=${style} title=${[id, detail, figure, extra].filter(Boolean).join("\n")}>
-      <strong class="name">${id}</strong><span class="name">${detail}</span><span class="name">${figure}<span class="extra">${extra && `${figure ? " · " : ""}${extra}`}</span></span>
+      <strong class="name">${id}</strong><span class="name">${detail}</span>
+      <span class="figures"><span class="name">${figure}</span><span>${extra}</span></span>
     </li>`;
   }
 
@@ -75,7 +76,7 @@ export function PlanGraph({ label, plan, palette, against }) {
     inputs: step.inputs,
     detail: placementOf(step),
     figure: step.time_ms == null ? undefined : formatTime(step.time_ms),
-    extra: `${formatNumber(step.rows_out)} rows`,
+    extra: `${formatNumber(step.rows_out)} ${formatNumber(step.rows_out) === "1" ? "row" : "rows"}`,
     colour: palette.system(step.system),
     faint: changed && !changed.has(step.operator),
   }));

@@ -5,7 +5,7 @@ import { useAction, useRequest, useSettled } from "../api/use-request.js";
 import { Graph } from "../plan/graph.js";
 import { DeleteButton, Select, TextField } from "../ui/controls.js";
 import { Editor } from "../ui/editor.js";
-import { html, useMemo, useState } from "../ui/html.js";
+import { html, useMemo, useRef, useState } from "../ui/html.js";
 import { Failure, Loading, Toast } from "../ui/states.js";
 
 /** @import {ProcessFile} from "#api" */
@@ -79,6 +79,8 @@ function Workbench({ name, stored, chooser, action, onStored, onReload, onExplor
   checked.process = check.value ?? checked.process;
   const target = name || (typedName ?? checked.process?.name ?? "").trim();
   const isSaved = Boolean(name) && !draft;
+  const newest = useRef(text);
+  newest.current = text;
 
   /** @param {(name: string) => void} then */
   const save = (then) =>
@@ -89,8 +91,11 @@ function Workbench({ name, stored, chooser, action, onStored, onReload, onExplor
         method: "PUT",
         ...asYaml(text, unchangedSince(etag)),
       });
-      setSaved({ text, etag: response.headers.get("ETag") });
+      const version = { text, etag: response.headers.get("ETag") };
+      setSaved(version);
       setDraft(undefined);
+      // What was typed while the request was under way is still unsaved.
+      if (newest.current !== text) setDraft({ ...version, text: newest.current }, target);
       then(target);
       return "Saved";
     });
@@ -128,15 +133,15 @@ function Workbench({ name, stored, chooser, action, onStored, onReload, onExplor
 
 /** Unsaved text, which outlasts a visit to another page and a reload. @param {string} name */
 function useDraft(name) {
-  const key = `breakeven.draft.${name}`;
+  const keyOf = (/** @type {string} */ process) => `breakeven.draft.${process}`;
   const [draft, setDraft] = useState(
-    () => /** @type {Version | undefined} */ (JSON.parse(sessionStorage.getItem(key) ?? "null") ?? undefined),
+    () => /** @type {Version | undefined} */ (JSON.parse(sessionStorage.getItem(keyOf(name)) ?? "null") ?? undefined),
   );
   /** @param {Version | undefined} version */
-  function keep(version) {
+  function keep(version, process = name) {
     setDraft(version);
-    if (version) sessionStorage.setItem(key, JSON.stringify(version));
-    else sessionStorage.removeItem(key);
+    if (version) sessionStorage.setItem(keyOf(process), JSON.stringify(version));
+    else sessionStorage.removeItem(keyOf(process));
   }
   return /** @type {const} */ ([draft, keep]);
 }

@@ -10,11 +10,11 @@ import { Icon } from "./icons.js";
 /** @param {Option} option */
 const pairOf = (option) => (typeof option === "string" ? [option, option] : option);
 
-/** @param {{label: string, value: string, options: Option[], onChange: (value: string) => void, inline?: boolean}} props */
-export function Select({ label, value, options, onChange, inline }) {
+/** @param {{label: string, value: string, options: Option[], onChange: (value: string) => void, inline?: boolean, hideLabel?: boolean}} props */
+export function Select({ label, value, options, onChange, inline, hideLabel }) {
   const id = useId();
   return html`<div class=${inline ? "field inline" : "field"}>
-    <label for=${id} title=${label}>${label}</label>
+    <label for=${id} class=${hideLabel ? "unseen" : "name"} title=${label}>${label}</label>
     <select id=${id} value=${value} onChange=${(/** @type {FieldEvent} */ event) => onChange(event.currentTarget.value)}>
       ${options.map(pairOf).map(([key, text]) => html`<option key=${key} value=${key}>${text}</option>`)}
     </select>
@@ -25,7 +25,7 @@ export function Select({ label, value, options, onChange, inline }) {
 export function TextField({ label, onInput, ...attributes }) {
   const id = useId();
   return html`<div class="field">
-    <label for=${id}>${label}</label>
+    <label for=${id} class="name">${label}</label>
     <input id=${id} type="text" spellcheck=${false} autocomplete="off" ...${attributes}
       onInput=${(/** @type {FieldEvent} */ event) => onInput(event.currentTarget.value)} />
   </div>`;
@@ -37,7 +37,7 @@ export function Segments({ label, value, options, onChange }) {
   return html`<div class="segments" role="radiogroup" aria-label=${label}>
     ${options.map(pairOf).map(
       ([key, text]) => html`<label key=${key}>
-        <input type="radio" name=${name} checked=${key === value} onChange=${() => onChange(key)} /><span>${text}</span>
+        <input type="radio" class="veiled" name=${name} checked=${key === value} onChange=${() => onChange(key)} /><span>${text}</span>
       </label>`,
     )}
   </div>`;

@@ -1,10 +1,8 @@
-// Numbers as people read them.
+// Numbers as people read them. `Intl.NumberFormat` has no G, and its start would hold up the first diagram.
 
 /** @import {Objective, Plan} from "#api" */
 
-const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
-const compactInFull = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 12 });
-const grouped = new Intl.NumberFormat("en", { maximumSignificantDigits: 12 });
+const PREFIXES = ["", "k", "M", "G", "T"];
 
 /** @param {number} value */
 const isExtreme = (value) => value !== 0 && (Math.abs(value) < 1e-4 || Math.abs(value) >= 1e15);
@@ -12,27 +10,41 @@ const isExtreme = (value) => value !== 0 && (Math.abs(value) < 1e-4 || Math.abs(
 /** @param {number} value @param {number} digits */
 export const significant = (value, digits) => Number(value.toPrecision(digits));
 
-/** Three significant digits, such as 612k. @param {number} value */
-export const formatNumber = (value) =>
-  isExtreme(value) ? significant(value, 3).toExponential() : compact.format(value).replace("K", "k");
+/** Such as 612k. @param {number} value */
+export function formatNumber(value, digits = 3) {
+  const round = significant(value, digits);
+  if (isExtreme(round)) return round.toExponential();
+  const power = Math.max(0, Math.floor(Math.log10(Math.abs(round)) / 3));
+  return significant(round / 1000 ** power, digits) + PREFIXES[power];
+}
 
 /** A round number with all its digits, so that close ticks differ. @param {number} value */
-export const formatTick = (value) =>
-  isExtreme(value) ? significant(value, 12).toExponential() : compactInFull.format(value).replace("K", "k");
+export const formatTick = (value) => formatNumber(value, 12);
+
+/** A parameter's value: whole if a person may have chosen it, and else to three digits. @param {number} value */
+const formatGiven = (value) => formatNumber(value, significant(value, 9) === significant(value, 13) ? 9 : 3);
+
+/** Such as "orders = 100k". @param {Record<string, number>} at @param {string[]} names */
+export const formatValues = (at, names) => names.map((name) => `${name} = ${formatGiven(at[name])}`);
 
 /** Such as 10,147. @param {number} value */
-export const formatExact = (value) => (isExtreme(value) ? formatTick(value) : grouped.format(value));
+export const formatExact = (value) =>
+  isExtreme(value)
+    ? formatTick(value)
+    : String(significant(value, 12)).replace(/\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ","));
 
 /** @param {number} count @param {string} noun */
 export const counted = (count, noun) => `${formatExact(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+export const [MINUTE, HOUR] = [60e3, 3600e3];
 
 /** Each unit, its milliseconds, and the time from which the next unit is used. @type {[string, number, number][]} */
 const TIME_UNITS = [
   ["µs", 1e-3, 0.1],
   ["ms", 1, 999.5],
-  ["s", 1e3, 120e3],
-  ["min", 60e3, 120 * 60e3],
-  ["h", 3600e3, Infinity],
+  ["s", 1e3, 2 * MINUTE],
+  ["min", MINUTE, 2 * HOUR],
+  ["h", HOUR, Infinity],
 ];
 
 /** @param {number} ms */
@@ -67,7 +79,7 @@ export function formatMargin(cost, best, objective) {
 }
 
 /** @type {Record<string, number>} */
-const SUFFIXES = { "": 0, "%": -2, k: 3, m: 6, b: 9, t: 12 };
+const SUFFIXES = { "": 0, "%": -2, k: 3, m: 6, g: 9, b: 9, t: 12 };
 
 /**
  * Reads 250000, 250,000, 250k, 2.5e5, 0,25 or 25%.
@@ -75,7 +87,7 @@ const SUFFIXES = { "": 0, "%": -2, k: 3, m: 6, b: 9, t: 12 };
  * @returns {number | undefined} Nothing if the text is no number.
  */
 export function parseNumber(text) {
-  const [, digits, suffix] = /^(.*?)([%kmbt]?)$/.exec(text.toLowerCase().replace(/[\s_]/g, "")) ?? [];
+  const [, digits, suffix] = /^(.*?)([%kmgbt]?)$/.exec(text.toLowerCase().replace(/[\s_]/g, "")) ?? [];
   const hasThousands = /^-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$/.test(digits);
   const plain = hasThousands ? digits.replaceAll(",", "") : digits.replace(",", ".");
   const value = significant(Number(plain) * 10 ** SUFFIXES[suffix], 15);
