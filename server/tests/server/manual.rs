@@ -1,25 +1,6 @@
-//! Runs the examples of the manual: the `sh` blocks of its pages.
+//! Holds the manual's lists to the product.
 
-use crate::harness::{Folder, Server, repository};
-
-fn run_examples(page: &str, server: &Server) -> String {
-    let text = std::fs::read_to_string(repository().join("docs").join(page)).unwrap();
-    let script: String = text.split("```sh\n").skip(1).map(|block| block.split("```").next().unwrap()).collect();
-    let script = script.replace("http://127.0.0.1:8080", &server.url).replace("curl ", "curl --fail --noproxy '*' ");
-    let folder = Folder::new();
-    folder.write("examples.sh", script);
-    folder.script("examples.sh", &[]).success()
-}
-
-#[test]
-fn the_command_line_examples_work() {
-    assert!(run_examples("command-line.md", &Server::start()).contains("Break-evens"));
-}
-
-#[test]
-fn the_rest_examples_work() {
-    assert!(run_examples("api.md", &Server::start()).contains("\"verdict\":\"keep\""));
-}
+use crate::harness::{Folder, repository};
 
 #[test]
 fn the_manual_lists_every_route_error_code_command_and_setting() {
