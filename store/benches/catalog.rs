@@ -43,7 +43,7 @@ async fn main() -> Result<()> {
     for (index, (name, rule)) in SEARCHES.into_iter().enumerate() {
         let (name, definition, rule) = (name.to_owned(), rule.to_owned(), Rule::parse(rule)?);
         store
-            .subscribe(&[Subscription { name, definition, rule, with_references: index == 0, ..Default::default() }])
+            .subscribe(vec![Subscription { name, definition, rule, with_references: index == 0, ..Default::default() }])
             .await?;
     }
     for count in [5_000, 50_000] {

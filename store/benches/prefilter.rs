@@ -55,7 +55,7 @@ async fn filled(url: &str, rules: usize) -> Result<Store> {
             let (name, definition) = (number.to_string(), rule(number));
             batch.push(Subscription { name, rule: Rule::parse(&definition)?, definition, ..Subscription::default() });
         }
-        store.subscribe(&batch).await?;
+        store.subscribe(batch).await?;
     }
     println!("filling the store with {rules} rules took {:.1} s", start.elapsed().as_secs_f64());
     Ok(store)

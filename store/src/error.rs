@@ -44,10 +44,20 @@ impl Error {
         Self { kind, message: message.into(), position: None }
     }
 
+    pub(crate) fn not_found(collection: &str, name: &str) -> Self {
+        Self::new(ErrorKind::NotFound, format!("there is no `{name}` in {collection}"))
+    }
+
     /// An error at a line and column, which the message names too.
     pub(crate) fn at(kind: ErrorKind, cause: &str, (line, column): (usize, usize)) -> Self {
         Self { kind, message: format!("{cause} at line {line}, column {column}"), position: Some((line, column)) }
     }
+}
+
+/// The line and column of a byte, from 1.
+pub(crate) fn place(text: &[u8], offset: usize) -> (usize, usize) {
+    let before = String::from_utf8_lossy(&text[..offset.min(text.len())]);
+    (before.matches('\n').count() + 1, before.chars().rev().take_while(|letter| *letter != '\n').count() + 1)
 }
 
 impl From<sqlx::Error> for Error {

@@ -1,9 +1,10 @@
 //! Stored documents, the metadata catalog and change feeds, on SQLite or PostgreSQL.
 //!
-//! A write passes through `documents`, `catalog`, `prefilter` and `feeds`, in one transaction. This crate knows
-//! nothing of processes, models or HTTP.
+//! The `writer` takes a write through `documents`, `catalog`, `prefilter` and `feeds`, in one transaction. This crate
+//! knows nothing of processes, models or HTTP.
 
 mod catalog;
+mod condition;
 mod copy;
 mod database;
 mod documents;
@@ -12,8 +13,12 @@ mod feeds;
 mod prefilter;
 mod rules;
 mod store;
+mod writer;
 
-pub use catalog::{CATALOG, Catalog, Class, PropertyValue, Resource, ResourceDetails, local_name, read_resources};
+pub use catalog::{
+    CATALOG, Catalog, Class, PropertyValue, Resource, ResourceDetails, SearchResults, local_name, read_resources,
+};
+pub use condition::Condition;
 pub use database::redact;
 pub use documents::{Cache, Document, DocumentEntry, Write, Written};
 pub use error::{Error, ErrorKind, Result};

@@ -1,15 +1,16 @@
-//! The handle to an open store, and the transaction that every write goes through.
+//! The handle to an open store, and how it hears of writes.
 
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use sqlx::postgres::PgListener;
-use tokio::sync::{Mutex, OwnedMutexGuard, Semaphore, watch};
+use tokio::sync::{Mutex, Semaphore, oneshot, watch};
+use tracing::Instrument;
 
-use crate::database::{Connection, Dialect, Pool, migrate, redact, values};
+use crate::database::{Connection, Pool, migrate, redact, values};
 use crate::documents::Lease;
 use crate::feeds::{Heads, wake_readers};
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
 
 /// How often a store looks for other servers' writes, in case no notification comes.
 const POLL_INTERVAL: Duration = Duration::from_millis(250);
@@ -23,13 +24,15 @@ pub type Describe = fn(&str, &str, &[u8]) -> Option<serde_json::Value>;
 pub struct Options {
     /// How many changes each feed keeps at least.
     pub history: u32,
+    /// How long one write or search may take.
+    pub time_limit: Duration,
     /// Makes stored documents appear in the catalog, in the transaction that writes them.
     pub describe: Describe,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { history: 100_000, describe: |_, _, _| None }
+        Self { history: 100_000, time_limit: Duration::from_secs(300), describe: |_, _, _| None }
     }
 }
 
@@ -45,18 +48,12 @@ pub(crate) struct Shared {
     /// Searches and readers of feeds each get a part of the pool, so that no crowd of them holds up a writer.
     pub searches: Arc<Semaphore>,
     pub feed_reads: Semaphore,
+    /// A parsed document takes many times the memory of its text, so few large ones may wait for their turn.
+    pub large_writes: Arc<Semaphore>,
     /// The newest revision that this program has heard of.
     revision: watch::Sender<i64>,
     /// This program's writers queue here, so that they leave the pool's connections to readers.
-    turn: Arc<Mutex<()>>,
-}
-
-/// A transaction that holds the store's one write lock.
-pub(crate) struct Writer {
-    pub database: Connection,
-    pub revision: i64,
-    pub store: Store,
-    _turn: OwnedMutexGuard<()>,
+    pub turn: Arc<Mutex<()>>,
 }
 
 impl Store {
@@ -78,6 +75,7 @@ impl Store {
             heads: Heads::default(),
             searches: Arc::new(Semaphore::new(4)),
             feed_reads: Semaphore::new(2),
+            large_writes: Arc::new(Semaphore::new(2)),
             revision: watch::Sender::new(0),
             turn: Arc::default(),
         });
@@ -113,30 +111,31 @@ impl Store {
         self.0.pool.connection().await
     }
 
-    pub(crate) async fn writer(&self) -> Result<Writer> {
-        let turn = self.0.turn.clone().lock_owned().await;
-        let mut database = self.0.pool.transaction().await?;
-        // A sequence would not do: its values do not commit in order, so a reader could miss one for good.
-        let bump = "UPDATE store_state SET revision = revision + 1 RETURNING revision";
-        let revision = database.integer(bump, values![]).await?;
-        Ok(Writer { database, revision, store: self.clone(), _turn: turn })
+    /// Runs work that can be large on a thread of its own, so that the caller's goes on serving requests. The work
+    /// ends at the time limit, and when this call is dropped.
+    pub(crate) async fn aside<T: Send + 'static>(
+        &self,
+        work: impl Future<Output = Result<T>> + Send + 'static,
+    ) -> Result<T> {
+        let (mut sender, outcome) = oneshot::channel();
+        let (runtime, limit) = (tokio::runtime::Handle::current(), self.0.options.time_limit);
+        let wanted = async move {
+            tokio::select! {
+                outcome = tokio::time::timeout(limit, work) => drop(sender.send(outcome)),
+                () = sender.closed() => {}
+            }
+        };
+        let wanted = wanted.in_current_span();
+        tokio::task::spawn_blocking(move || runtime.block_on(wanted));
+        let outcome = outcome.await.map_err(|_| Error::new(ErrorKind::Internal, "the store's work broke off"))?;
+        let too_long = format!("the store gave up after {} s and changed nothing; split the request", limit.as_secs());
+        outcome.map_err(|_| Error::new(ErrorKind::Limit, too_long))?
     }
 }
 
 impl Shared {
-    fn hear(&self, revision: i64) {
+    pub fn hear(&self, revision: i64) {
         self.revision.send_if_modified(|known| std::mem::replace(known, revision) != revision);
-    }
-}
-
-impl Writer {
-    pub async fn commit(mut self) -> Result<()> {
-        if self.database.dialect() == Dialect::Postgres {
-            self.database.script(&format!("NOTIFY breakeven, '{}'", self.revision)).await?;
-        }
-        self.database.commit().await?;
-        self.store.0.hear(self.revision);
-        Ok(())
     }
 }
 

@@ -93,13 +93,9 @@ impl Reader {
 }
 
 /// A list's items, or a single value as a list of one, each with its path.
-fn items<'a>(value: &'a Value, path: &str) -> Vec<(&'a Value, String)> {
-    match value {
-        Value::Array(items) => {
-            items.iter().enumerate().map(|(index, item)| (item, format!("{path}[{index}]"))).collect()
-        }
-        single => vec![(single, path.to_owned())],
-    }
+fn items<'a>(value: &'a Value, path: &str) -> impl Iterator<Item = (&'a Value, String)> {
+    let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter().enumerate();
+    items.map(move |(index, item)| (item, if value.is_array() { format!("{path}[{index}]") } else { path.to_owned() }))
 }
 
 /// A path for messages. Long names are cut, since every value below would carry a copy.

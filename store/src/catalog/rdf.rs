@@ -9,6 +9,7 @@ use quick_xml::events::Event;
 
 use super::json::read_json;
 use super::statement::{Statement, Statements};
+use crate::error::place;
 use crate::{Error, ErrorKind, Result};
 
 /// Relative IRIs are resolved against this and lose it again: `#part` in `doc.rdf` becomes `doc.rdf#part`.
@@ -148,12 +149,6 @@ impl Format {
         };
         Error::at(ErrorKind::InvalidMetadata, &format!("not valid {format}: {cause}"), (line, column))
     }
-}
-
-/// The line and column of a byte, from 1.
-pub(crate) fn place(text: &[u8], offset: usize) -> (usize, usize) {
-    let before = String::from_utf8_lossy(&text[..offset.min(text.len())]);
-    (before.matches('\n').count() + 1, before.chars().rev().take_while(|letter| *letter != '\n').count() + 1)
 }
 
 /// Hands out XML a tag at a time. The parser's errors have no place, so how far it has read stands in for one.

@@ -119,30 +119,33 @@ pub(crate) type Resources = BTreeMap<String, Resource>;
 
 /// The resources that a catalog document describes, by their ids. No store is needed.
 pub fn read_resources(name: &str, content_type: &str, body: &[u8]) -> Result<Vec<Resource>> {
-    let mut resources = Resources::new();
-    for statement in Format::detect(content_type, body).read(name, body)? {
-        let new = |id: &String| Resource { id: id.clone(), ..Resource::default() };
-        resources.entry(statement.subject.clone()).or_insert_with_key(new).add(statement);
-    }
-    Ok(resources.into_values().collect())
+    Ok(assemble(Format::detect(content_type, body).read(name, body)?).into_values().collect())
 }
 
 /// Those of the ids that the catalog says something about.
-pub(crate) async fn describe(database: &mut Connection, ids: Value) -> Result<Resources> {
+pub(crate) async fn describe(database: &mut Connection, ids: &[impl AsRef<str>]) -> Result<Resources> {
     let sql = "SELECT a.subject, a.predicate, a.is_link, a.value FROM LIST($1)
                CROSS JOIN atoms a ON [a.subject = list.value AND a.source <> '']";
-    let mut statements: Vec<_> = database.run(sql, values![ids]).await?.into_iter().map(statement_of).collect();
-    // A plain name comes before the IRIs that end in it, since it has no other name to go by.
-    let is_iri = |statement: &Statement| local_name(&statement.predicate) != statement.predicate;
-    statements.sort_unstable();
-    statements.dedup();
-    statements.sort_by_cached_key(is_iri);
     let mut resources = Resources::new();
-    for statement in statements {
-        let resource = resources.entry(statement.subject.clone());
-        resource.or_insert_with_key(|id| Resource { id: id.clone(), ..Resource::default() }).add(statement);
+    for ids in ids.chunks(10_000) {
+        let rows = database.run(sql, values![Value::list(ids)]).await?;
+        resources.extend(assemble(rows.into_iter().map(statement_of).collect()));
     }
     Ok(resources)
+}
+
+/// Gathers statements, which may repeat, by their subjects.
+pub(super) fn assemble(mut statements: Vec<Statement>) -> Resources {
+    statements.sort();
+    statements.dedup();
+    let resource = |statements: &mut [Statement]| {
+        let mut resource = Resource { id: statements[0].subject.clone(), ..Resource::default() };
+        // A plain name comes before the IRIs that end in it, since it has no other name to go by.
+        statements.sort_by_key(|statement| local_name(&statement.predicate) != statement.predicate);
+        statements.iter_mut().for_each(|statement| resource.add(std::mem::take(statement)));
+        (resource.id.clone(), resource)
+    };
+    statements.chunk_by_mut(|first, second| first.subject == second.subject).map(resource).collect()
 }
 
 pub(super) fn statement_of(mut row: Row) -> Statement {

@@ -21,7 +21,7 @@ pub(crate) const MAX_NAME_BYTES: usize = 1000;
 const MAX_STATEMENTS: usize = 500_000;
 const MAX_STATEMENT_BYTES: usize = 256 << 20;
 
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Statement {
     pub subject: String,
     pub predicate: String,
@@ -131,6 +131,6 @@ impl Statements {
     }
 }
 
-fn is_blank(id: &str) -> bool {
+pub(crate) fn is_blank(id: &str) -> bool {
     id.starts_with("_:")
 }

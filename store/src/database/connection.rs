@@ -1,20 +1,25 @@
 //! Runs statements on one connection of either database.
 
-use std::fmt::Write;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use futures_util::StreamExt;
+use futures_util::stream::BoxStream;
 use sqlx::pool::PoolConnection;
 use sqlx::postgres::{PgConnection, PgRow};
 use sqlx::sqlite::{SqliteConnection, SqliteRow};
 use sqlx::{AssertSqlSafe, Executor, Postgres, Row as _, Sqlite, Transaction, TypeInfo, ValueRef};
 
+use super::batch::{Column, batches, columns, placeholders};
 use super::{Dialect, Row, Value};
 use crate::{Error, ErrorKind, Result};
 
 /// How long a statement that was built from a user's rule may run.
-pub(super) const STATEMENT_TIME_LIMIT: Duration = Duration::from_secs(20);
-const ROWS_PER_STATEMENT: usize = 40;
+pub(crate) const RULE_TIME_LIMIT: Duration = Duration::from_secs(20);
+/// So that no product of rules, feeds and resources takes all memory.
+const MAX_RESULT_ROWS: usize = 4_000_000;
+/// A statement that takes longer is logged, without its arguments.
+const SLOW: Duration = Duration::from_millis(50);
 
 /// A connection, in a transaction or not. Dropping a transaction rolls it back.
 pub(crate) enum Connection {
@@ -78,21 +83,14 @@ impl Connection {
 
     /// Runs one statement, written as [`Dialect::translate`] describes, with arguments `$1`, `$2`, ….
     pub async fn run(&mut self, sql: &str, arguments: Vec<Value>) -> Result<Vec<Row>> {
-        // PostgreSQL cannot store this character, and both databases are to behave alike.
-        if arguments.iter().any(|argument| matches!(argument, Value::Text(text) if text.contains('\0'))) {
-            return Err(Error::new(ErrorKind::InvalidArgument, "a name or text holds the character U+0000"));
-        }
-        let sql = self.dialect().translate(sql);
-        match self.driver() {
-            Driver::Sqlite(connection) => {
-                let rows = bound!(sql, arguments).fetch_all(connection).await?;
-                rows.into_iter().map(|row: SqliteRow| decoded!(row)).collect()
-            }
-            Driver::Postgres(connection) => {
-                let rows = bound!(sql, arguments).fetch_all(connection).await?;
-                rows.into_iter().map(|row: PgRow| decoded!(row)).collect()
-            }
-        }
+        refuse_zero(&arguments)?;
+        let (text, started) = (self.dialect().translate(sql), Instant::now());
+        let rows = match self.driver() {
+            Driver::Sqlite(connection) => gather(bound!(text, arguments).fetch(connection), sqlite_row).await,
+            Driver::Postgres(connection) => gather(bound!(text, arguments).fetch(connection), postgres_row).await,
+        };
+        note_time(sql, started);
+        rows
     }
 
     /// As [`run`](Self::run), for at most one row.
@@ -114,7 +112,7 @@ impl Connection {
     pub async fn run_limited(&mut self, sql: &str, arguments: Vec<Value>) -> Result<Vec<Row>> {
         // PostgreSQL has the limit as a setting of the session.
         let Driver::Sqlite(connection) = self.driver() else { return self.run(sql, arguments).await };
-        let deadline = Instant::now() + STATEMENT_TIME_LIMIT;
+        let deadline = Instant::now() + RULE_TIME_LIMIT;
         // The statement also ends when this call is dropped.
         let wanted = Arc::new(());
         let caller = Arc::downgrade(&wanted);
@@ -127,29 +125,50 @@ impl Connection {
         rows
     }
 
-    /// Runs a statement whose word `ROWS` stands for `VALUES` with these rows, a few of them at a time.
+    /// Runs a statement without arguments whose word `ROWS` stands for `VALUES` with these rows, a batch at a time.
     pub async fn run_over(&mut self, sql: &str, rows: Vec<Vec<Value>>) -> Result<Vec<Row>> {
-        let (mut rows, mut results) = (rows.into_iter().peekable(), Vec::new());
-        while rows.peek().is_some() {
-            let mut table = String::from("VALUES ");
-            let mut arguments = Vec::new();
-            for row in rows.by_ref().take(ROWS_PER_STATEMENT) {
-                table.push_str(if arguments.is_empty() { "(" } else { ",(" });
-                for value in row {
-                    arguments.push(value);
-                    let _ = write!(table, "${},", arguments.len());
+        let (dialect, started, mut results) = (self.dialect(), Instant::now(), Vec::new());
+        rows.iter().try_for_each(|row| refuse_zero(row))?;
+        for batch in batches(dialect, rows) {
+            let text = dialect.translate(sql).replace("ROWS", &placeholders(dialect, &batch));
+            results.extend(match self.driver() {
+                Driver::Sqlite(connection) => {
+                    let query = bound!(text, batch.into_iter().flatten());
+                    gather(query.fetch(connection), sqlite_row).await?
                 }
-                table.pop();
-                table.push(')');
-            }
-            results.extend(self.run(&sql.replace("ROWS", &table), arguments).await?);
+                Driver::Postgres(connection) => {
+                    let mut query = sqlx::query(AssertSqlSafe(text));
+                    for column in columns(batch) {
+                        query = match column {
+                            Column::Integers(values) => query.bind(values),
+                            Column::Reals(values) => query.bind(values),
+                            Column::Texts(values) => query.bind(values),
+                            Column::Bytes(values) => query.bind(values),
+                        };
+                    }
+                    gather(query.fetch(connection), postgres_row).await?
+                }
+            });
+            refuse_excess(&results)?;
         }
+        note_time(sql, started);
         Ok(results)
     }
 
-    /// Inserts rows that have a value for each of the table's columns, skipping those whose key exists.
+    /// Inserts new rows that have a value for each of the table's columns.
     pub async fn insert(&mut self, table: &str, rows: Vec<Vec<Value>>) -> Result<()> {
-        self.run_over(&format!("INSERT INTO {table} ROWS ON CONFLICT DO NOTHING"), rows).await.map(drop)
+        // Any error ends the transaction, so SQLite need not copy pages to be able to undo this statement alone.
+        let on_error = if self.dialect() == Dialect::Sqlite { "OR FAIL" } else { "" };
+        self.run_over(&format!("INSERT {on_error} INTO {table} ROWS"), rows).await.map(drop)
+    }
+
+    /// As [`insert`](Self::insert), but skips the rows whose key exists.
+    pub async fn insert_missing(&mut self, table: &str, rows: Vec<Vec<Value>>) -> Result<()> {
+        let sql = match self.dialect() {
+            Dialect::Sqlite => format!("INSERT OR IGNORE INTO {table} ROWS"),
+            Dialect::Postgres => format!("INSERT INTO {table} ROWS ON CONFLICT DO NOTHING"),
+        };
+        self.run_over(&sql, rows).await.map(drop)
     }
 
     /// Runs several statements without arguments, as they are written.
@@ -167,5 +186,45 @@ impl Connection {
             Self::PostgresTransaction(transaction) => Ok(transaction.commit().await?),
             Self::Sqlite(_) | Self::Postgres(_) => Ok(()),
         }
+    }
+}
+
+fn sqlite_row(row: SqliteRow) -> Result<Row> {
+    decoded!(row)
+}
+
+fn postgres_row(row: PgRow) -> Result<Row> {
+    decoded!(row)
+}
+
+async fn gather<R>(mut stream: BoxStream<'_, sqlx::Result<R>>, decode: fn(R) -> Result<Row>) -> Result<Vec<Row>> {
+    let mut rows = Vec::new();
+    while let Some(row) = stream.next().await {
+        rows.push(decode(row?)?);
+        refuse_excess(&rows)?;
+    }
+    Ok(rows)
+}
+
+fn refuse_excess(rows: &[Row]) -> Result<()> {
+    if rows.len() > MAX_RESULT_ROWS {
+        let message = format!("one step of this request has more than {MAX_RESULT_ROWS} results; split the request");
+        return Err(Error::new(ErrorKind::Limit, message));
+    }
+    Ok(())
+}
+
+/// PostgreSQL cannot store this character, and both databases are to behave alike.
+fn refuse_zero(values: &[Value]) -> Result<()> {
+    if values.iter().any(|value| matches!(value, Value::Text(text) if text.contains('\0'))) {
+        return Err(Error::new(ErrorKind::InvalidArgument, "a name or text holds the character U+0000"));
+    }
+    Ok(())
+}
+
+fn note_time(sql: &str, started: Instant) {
+    let elapsed = started.elapsed();
+    if elapsed > SLOW {
+        tracing::debug!(duration_ms = elapsed.as_millis() as u64, sql, "a slow statement");
     }
 }

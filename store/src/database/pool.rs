@@ -7,8 +7,7 @@ use sqlx::postgres::{PgConnectOptions, PgPool, PgPoolOptions};
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePool, SqlitePoolOptions, SqliteSynchronous};
 use sqlx::{AssertSqlSafe, ConnectOptions, Connection as _, Executor};
 
-use super::Connection;
-use super::connection::STATEMENT_TIME_LIMIT;
+use super::{Connection, RULE_TIME_LIMIT};
 use crate::{Error, ErrorKind, Result};
 
 const CONNECTIONS: u32 = 10;
@@ -97,6 +96,8 @@ async fn open_sqlite(path: &Path) -> Result<Pool> {
         .busy_timeout(Duration::from_secs(30))
         .pragma("temp_store", "MEMORY")
         .pragma("cache_size", "-16000")
+        // The log would otherwise keep the size of the largest write.
+        .pragma("journal_size_limit", "67108864")
         .statement_cache_capacity(CACHED_STATEMENTS)
         .row_buffer_size(1024)
         .disable_statement_logging();
@@ -136,7 +137,7 @@ async fn open_postgres(url: &str) -> Result<Pool> {
              SET plan_cache_mode = force_generic_plan; SET client_min_messages = error;
              SET statement_timeout = {}; SET lock_timeout = '15s';
              SET idle_in_transaction_session_timeout = '60s'",
-            STATEMENT_TIME_LIMIT.as_millis()
+            RULE_TIME_LIMIT.as_millis()
         );
         Box::pin(async move { connection.execute(AssertSqlSafe(settings)).await.map(drop) })
     });

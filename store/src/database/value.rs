@@ -19,7 +19,16 @@ pub(crate) use values;
 impl Value {
     /// Many texts as one argument, for `LIST($n)`.
     pub fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> Self {
-        Self::Text(items.into_iter().map(|item| item.as_ref().to_owned()).collect::<serde_json::Value>().to_string())
+        let items: Vec<T> = items.into_iter().collect();
+        Self::Text(serde_json::to_string(&items.iter().map(T::as_ref).collect::<Vec<&str>>()).unwrap_or_default())
+    }
+
+    pub(super) fn size(&self) -> usize {
+        match self {
+            Self::Integer(_) | Self::Real(_) => 8,
+            Self::Text(text) => text.len(),
+            Self::Bytes(bytes) => bytes.len(),
+        }
     }
 }
 

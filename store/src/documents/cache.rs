@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use parking_lot::RwLock;
 use tokio::time::timeout;
 
-use super::{Document, ETAG, not_found};
+use super::{Document, ETAG};
 use crate::database::values;
 use crate::{Error, Result, Store};
 
@@ -74,11 +74,11 @@ impl<T> Cache<T> {
     }
 
     /// The current document of that name. `parse` runs only when its content has changed.
-    pub async fn get<E: From<Error>>(
+    pub async fn get<E: From<Error>, F: Future<Output = std::result::Result<T, E>>>(
         &self,
         store: &Store,
         name: &str,
-        parse: impl FnOnce(&Document) -> std::result::Result<T, E>,
+        parse: impl FnOnce(Document) -> F,
     ) -> std::result::Result<Arc<T>, E> {
         let revision = store.documents_revision().await?;
         let known = match self.entries.read().get(name) {
@@ -87,14 +87,13 @@ impl<T> Cache<T> {
         };
         let Some(current) = store.connection().await?.texts(ETAG, values![self.collection, name]).await?.pop() else {
             self.entries.write().remove(name);
-            return Err(not_found(self.collection, name).into());
+            return Err(Error::not_found(self.collection, name).into());
         };
         let (etag, value) = match known.filter(|(etag, _)| *etag == current) {
             Some(known) => known,
             None => {
                 let document = store.get(self.collection, name).await?;
-                let value = Arc::new(parse(&document)?);
-                (document.etag, value)
+                (document.etag.clone(), Arc::new(parse(document).await?))
             }
         };
         let mut entries = self.entries.write();

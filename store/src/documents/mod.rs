@@ -46,7 +46,7 @@ impl Store {
 
     /// The document, or [`ErrorKind::NotFound`].
     pub async fn get(&self, collection: &str, name: &str) -> Result<Document> {
-        self.find(collection, name).await?.ok_or_else(|| not_found(collection, name))
+        self.find(collection, name).await?.ok_or_else(|| Error::not_found(collection, name))
     }
 
     /// A collection's documents, by name.
@@ -67,10 +67,6 @@ impl Store {
 
 const ETAG: &str = "SELECT etag FROM documents WHERE collection = $1 AND name = $2";
 
-pub(crate) fn not_found(collection: &str, name: &str) -> Error {
-    Error::new(ErrorKind::NotFound, format!("there is no `{name}` in {collection}"))
-}
-
 /// Refuses a name that could not be a segment of a URL's path.
 pub(crate) fn check_name(name: &str) -> Result<()> {
     if name.is_empty() || name.len() > 200 || name.chars().any(|letter| letter.is_control() || letter == '/') {
@@ -78,23 +74,4 @@ pub(crate) fn check_name(name: &str) -> Result<()> {
         return Err(Error::new(ErrorKind::InvalidArgument, message));
     }
     Ok(())
-}
-
-/// The `ETag` of some content.
-pub(crate) fn etag_of(content_type: &str, body: &[u8]) -> String {
-    use xxhash_rust::xxh3::{xxh3_64, xxh3_128_with_seed};
-    format!("\"{:032x}\"", xxh3_128_with_seed(body, xxh3_64(content_type.as_bytes())))
-}
-
-/// Holds a write to the value of an `If-Match` header: `*` or a list of tags.
-pub(crate) fn check_match(name: &str, header: Option<&str>, current: Option<&str>) -> Result<()> {
-    let Some(header) = header else { return Ok(()) };
-    // A proxy that compresses marks a tag as weak, and people at a shell lose the quotes.
-    let bare = |tag: &str| tag.trim().trim_start_matches("W/").trim_matches('"').to_owned();
-    let cause = match current {
-        Some(etag) if header.trim() == "*" || header.split(',').any(|tag| bare(tag) == bare(etag)) => return Ok(()),
-        Some(_) => "has changed since it was read; read it again",
-        None => "does not exist",
-    };
-    Err(Error::new(ErrorKind::PreconditionFailed, format!("`{name}` {cause}")))
 }

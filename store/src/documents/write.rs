@@ -3,11 +3,15 @@
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use super::cache::LEASE;
-use super::{Document, ETAG, check_match, check_name, etag_of, not_found};
+use super::{Document, ETAG, check_name};
 use crate::catalog::{self, CATALOG, Edit, Format};
+use crate::condition::etag_of;
 use crate::database::{Connection, values};
 use crate::feeds::mark_readers_due;
-use crate::{Describe, Error, ErrorKind, Result, Store};
+use crate::{Condition, Describe, Error, Result, Store};
+
+/// Documents of this size together are parsed only when their turn to be written is near.
+const LARGE_BYTES: usize = 256 << 10;
 
 /// One step of [`Store::write`].
 #[derive(Debug, Clone)]
@@ -15,8 +19,7 @@ pub struct Write {
     collection: String,
     name: String,
     action: Action,
-    if_match: Option<String>,
-    if_absent: bool,
+    condition: Condition,
 }
 
 #[derive(Debug, Clone)]
@@ -38,7 +41,7 @@ pub struct Written {
 
 impl Write {
     fn new(collection: &str, name: &str, action: Action) -> Self {
-        Self { collection: collection.to_owned(), name: name.to_owned(), action, if_match: None, if_absent: false }
+        Self { collection: collection.to_owned(), name: name.to_owned(), action, condition: Condition::default() }
     }
 
     /// Creates or replaces a document.
@@ -63,14 +66,23 @@ impl Write {
         Self::new(collection, "", Action::Clear)
     }
 
-    /// Requires the document to fit an `If-Match` header, if one is given: an `ETag`, a list of them, or `*`.
-    pub fn if_match(self, header: Option<&str>) -> Self {
-        Self { if_match: header.map(str::to_owned), ..self }
+    /// Holds the write to a condition.
+    pub fn when(self, condition: Condition) -> Self {
+        Self { condition, ..self }
     }
 
-    /// Requires that there is no such document yet, as `If-None-Match: *` does.
+    /// Requires the document to fit an `If-Match` header, if one is given.
+    pub fn if_match(self, header: Option<&str>) -> Self {
+        self.when(Condition { if_match: header.map(str::to_owned), if_none_match: None })
+    }
+
+    /// Requires that there is no such document yet.
     pub fn if_absent(self) -> Self {
-        Self { if_absent: true, ..self }
+        self.when(Condition { if_match: None, if_none_match: Some("*".to_owned()) })
+    }
+
+    fn bytes(&self) -> usize {
+        if let Action::Put(document) = &self.action { document.body.len() } else { 0 }
     }
 
     /// What this write does to the catalog. A catalog document gets the media type of its true format.
@@ -89,19 +101,16 @@ impl Write {
             Action::Delete => Vec::new(),
             Action::Check | Action::Clear => return Ok(None),
         };
-        Ok(Some(Edit { source: format!("{}/{}", self.collection, self.name), subjects: None, statements }))
+        Ok(Some(Edit::new(format!("{}/{}", self.collection, self.name), None, statements)))
     }
 
     pub(crate) async fn apply(self, database: &mut Connection) -> Result<Written> {
-        let Self { collection, name, action, if_match, if_absent } = self;
+        let Self { collection, name, action, condition } = self;
         let current = database.texts(ETAG, values![&collection, &name]).await?.pop();
         if current.is_none() && matches!(action, Action::Delete) {
-            return Err(not_found(&collection, &name));
+            return Err(Error::not_found(&collection, &name));
         }
-        check_match(&name, if_match.as_deref(), current.as_deref())?;
-        if if_absent && current.is_some() {
-            return Err(Error::new(ErrorKind::PreconditionFailed, format!("`{name}` exists already")));
-        }
+        condition.check(&name, current.as_deref())?;
         match action {
             Action::Put(Document { content_type, etag, body }) => {
                 check_name(&name)?;
@@ -149,29 +158,35 @@ impl Store {
 
     async fn write_documents(&self, mut writes: Vec<Write>, seeding: bool) -> Result<Vec<Written>> {
         let cacheable = writes.iter().any(|write| write.collection != CATALOG);
-        // Parsing comes before the lock, and off the threads that serve requests.
+        let is_large = writes.iter().map(Write::bytes).sum::<usize>() > LARGE_BYTES;
+        let place = if is_large { self.0.large_writes.clone().acquire_owned().await.ok() } else { None };
+        // Parsing comes before the lock. It cannot be stopped halfway, so it takes its place along.
         let describe = self.0.options.describe;
-        let parsed = tokio::task::spawn_blocking(move || {
+        let parsing = self.aside(async move {
             let edits: Result<Vec<Edit>> =
                 writes.iter_mut().filter_map(|write| write.edit(describe).transpose()).collect();
-            edits.map(|edits| (writes, edits))
+            Ok((writes, edits?, place))
         });
-        let (writes, edits) = parsed.await.map_err(|error| Error::new(ErrorKind::Internal, error.to_string()))??;
+        let (writes, edits, _place) = parsing.await?;
 
         let mut writer = self.writer().await?;
         let first_seeding = "UPDATE store_state SET seeded = 1 WHERE seeded = 0 RETURNING seeded";
         if seeding && writer.database.integer(first_seeding, values![]).await? == 0 {
             return Ok(Vec::new());
         }
-        let mut outcomes = Vec::new();
-        for write in writes {
-            outcomes.push(write.apply(&mut writer.database).await?);
-        }
-        if cacheable {
-            mark_readers_due(&mut writer, edits.iter().map(|edit| edit.source.clone()).collect()).await?;
-            writer.database.run("UPDATE store_state SET documents_revision = revision", values![]).await?;
-        }
-        catalog::update(&mut writer, edits).await?;
+        let writing = self.aside(async move {
+            let mut outcomes = Vec::new();
+            for write in writes {
+                outcomes.push(write.apply(&mut writer.database).await?);
+            }
+            if cacheable {
+                mark_readers_due(&mut writer, edits.iter().map(|edit| edit.source.clone()).collect()).await?;
+                writer.database.run("UPDATE store_state SET documents_revision = revision", values![]).await?;
+            }
+            writer.revise(edits).await?;
+            Ok((writer, outcomes))
+        });
+        let (writer, outcomes) = writing.await?;
         writer.commit().await?;
         if cacheable {
             tokio::time::sleep(LEASE).await;

@@ -2,12 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::Value as Json;
-
 use super::log::append;
 use super::{Feed, FeedKind, SELECT_FEEDS};
 use crate::database::values;
-use crate::store::Writer;
+use crate::writer::Writer;
 use crate::{Result, Store};
 
 const PROFILES_REVISION: &str = "SELECT profiles_revision FROM store_state";
@@ -24,17 +22,20 @@ impl Store {
         Ok(self.connection().await?.run(&sql, values![]).await?.into_iter().map(Feed::from_row).collect())
     }
 
-    /// Appends changes, each a JSON object, to the subscriptions that they are listed under.
+    /// Appends changes, each a JSON object on one line, to the subscriptions that they are listed under.
     /// Does nothing and returns `false` if the profiles have changed since `profiles_revision`.
-    pub async fn deliver(&self, profiles_revision: i64, changes: BTreeMap<String, Vec<Json>>) -> Result<bool> {
+    pub async fn deliver(&self, profiles_revision: i64, changes: BTreeMap<String, Vec<String>>) -> Result<bool> {
         let mut writer = self.writer().await?;
         if writer.database.integer(PROFILES_REVISION, values![]).await? != profiles_revision {
             return Ok(false);
         }
-        for (name, entries) in changes {
-            append(&mut writer, &FeedKind::Subscription.key(&name), entries).await?;
-        }
-        writer.commit().await.map(|()| true)
+        let delivery = async move {
+            for (name, entries) in changes {
+                append(&mut writer, &FeedKind::Subscription.key(&name), entries).await?;
+            }
+            Ok(writer)
+        };
+        self.aside(delivery).await?.commit().await.map(|()| true)
     }
 }
 

@@ -3,20 +3,18 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use serde::Serialize;
-use serde_json::{Value as Json, json};
 
 use super::FeedKind;
+use super::causes::{Causes, causes};
 use super::log::append;
 use crate::catalog::{Difference, Resource, Resources, describe};
 use crate::database::{Connection, Value, values};
-use crate::store::Writer;
+use crate::rules::in_time;
+use crate::writer::Writer;
 use crate::{Result, Rule, prefilter};
 
 /// Resources, each with whether it is selected or only referenced.
 type Members = BTreeMap<String, bool>;
-
-/// For each resource that references changed ones, those.
-type Causes = BTreeMap<String, Vec<String>>;
 
 #[derive(Clone, Copy, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -34,16 +32,6 @@ struct Transition {
     with_references: bool,
 }
 
-/// Who references each resource, directly or through blank nodes, other than as a class.
-const REFERRERS: &str = "
-    WITH RECURSIVE up(resource, cause) AS (
-        SELECT list.value, list.value FROM LIST($1)
-      UNION
-        SELECT a.subject, up.cause FROM up
-        CROSS JOIN atoms a ON [a.key = up.resource AND a.is_link = 1 AND a.name <> '#type']
-        WHERE up.resource = up.cause OR substr(up.resource, 1, 2) = '_:')
-    SELECT resource, cause FROM up WHERE resource <> cause ORDER BY cause";
-
 /// Tells every feed what a write means for it. `flipped` began or ceased to match some dependent rule.
 pub(crate) async fn announce(
     writer: &mut Writer,
@@ -51,13 +39,7 @@ pub(crate) async fn announce(
     difference: &Difference,
 ) -> Result<()> {
     let database = &mut writer.database;
-    if database.row("SELECT id FROM rules LIMIT 1", values![]).await?.is_none() {
-        return Ok(());
-    }
-    let mut causes = Causes::new();
-    for mut row in database.run(REFERRERS, values![Value::list(&difference.ids)]).await? {
-        causes.entry(row.text()).or_default().push(row.text());
-    }
+    let causes = causes(database, &difference.ids).await?;
     flipped.extend(difference.ids.iter().chain(causes.keys()).cloned());
     let sql = "SELECT f.name, f.with_references, x.resource, x.selected, x.is_new FROM (
                    SELECT m.feed, m.resource, m.selected, 0 AS is_new FROM LIST($1)
@@ -99,11 +81,14 @@ pub(super) async fn follow(writer: &mut Writer, feed: &str, rule: &Rule, with_re
 
 pub(super) async fn set_rule(database: &mut Connection, feed: &str, rule: &Rule) -> Result<()> {
     let old = database.run("DELETE FROM feed_rules WHERE feed = $1 RETURNING rule", values![feed]).await?;
-    let mut rows = Vec::new();
-    for conjunction in &rule.conjunctions {
-        rows.push(values![feed, prefilter::register(database, conjunction).await?]);
-    }
-    database.insert("feed_rules", rows).await?;
+    let registration = async {
+        let mut rows = Vec::new();
+        for conjunction in &rule.conjunctions {
+            rows.push(values![feed, prefilter::register(database, conjunction).await?]);
+        }
+        database.insert_missing("feed_rules", rows).await
+    };
+    in_time(registration).await?;
     for mut row in old {
         prefilter::release(database, row.integer()).await?;
     }
@@ -167,7 +152,7 @@ async fn publish(
     feed: &str,
     Transition { had, has, .. }: Transition,
     difference: &Difference,
-    causes: &Causes,
+    causes: &Causes<'_>,
     known: &mut Resources,
 ) -> Result<()> {
     let database = &mut writer.database;
@@ -194,9 +179,7 @@ async fn publish(
     }
 
     let unknown: Vec<_> = ids.iter().filter(|id| !difference.ids.contains(**id) && !known.contains_key(**id)).collect();
-    if !unknown.is_empty() {
-        known.extend(describe(database, Value::list(unknown)).await?);
-    }
+    known.extend(describe(database, &unknown).await?);
     let mut entries = Vec::new();
     for id in ids {
         let (before, after) =
@@ -212,13 +195,16 @@ async fn publish(
     append(writer, feed, entries).await
 }
 
-pub(super) fn entry(kind: Kind, resource: &Resource, selected: bool, via: &[String]) -> Json {
-    let mut entry = json!({"type": kind, "resource": resource});
-    if !selected {
-        entry["referenced"] = true.into();
+/// A change as JSON, without its number.
+pub(super) fn entry(kind: Kind, resource: &Resource, selected: bool, via: &[&str]) -> String {
+    #[derive(Serialize)]
+    struct Entry<'a> {
+        r#type: Kind,
+        resource: &'a Resource,
+        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        referenced: bool,
+        #[serde(skip_serializing_if = "<[_]>::is_empty")]
+        via: &'a [&'a str],
     }
-    if !via.is_empty() {
-        entry["via"] = via.into();
-    }
-    entry
+    serde_json::to_string(&Entry { r#type: kind, resource, referenced: !selected, via }).unwrap_or_default()
 }

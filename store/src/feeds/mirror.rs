@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::catalog::{self, Edit};
+use crate::catalog::Edit;
 use crate::{Resource, Result, Store, Write};
 
 /// The net effect of a run of changes on the copy.
@@ -22,7 +22,7 @@ impl Store {
         let subjects = (!mirrored.is_whole).then(|| mirrored.resources.into_keys().collect());
         let mut writer = self.writer().await?;
         progress.apply(&mut writer.database).await?;
-        catalog::update(&mut writer, vec![Edit { source: "upstream".to_owned(), subjects, statements }]).await?;
+        writer.revise(vec![Edit::new("upstream".to_owned(), subjects, statements)]).await?;
         writer.commit().await
     }
 }

@@ -1,5 +1,6 @@
 //! Change feeds: subscriptions, which follow rules and events, and watches, which follow a question's answer.
 
+mod causes;
 mod events;
 mod log;
 mod members;
@@ -16,10 +17,11 @@ pub(crate) use waking::{Heads, wake_readers};
 pub(crate) use watches::mark_readers_due;
 pub use watches::{WatchInputs, WatchOutcome};
 
+use crate::condition::etag_of;
 use crate::database::{Connection, Row, values};
-use crate::documents::{check_match, check_name, etag_of, not_found};
-use crate::store::Writer;
-use crate::{Result, Rule, Store, Written};
+use crate::documents::check_name;
+use crate::writer::Writer;
+use crate::{Condition, Error, Result, Rule, Store, Written};
 
 /// The two kinds of feed. Each has its own names.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -83,7 +85,7 @@ impl Store {
     /// One feed, which must exist.
     pub async fn feed(&self, kind: FeedKind, name: &str) -> Result<Feed> {
         let feed = Feed::find(&mut self.connection().await?, &kind.key(name)).await?;
-        feed.ok_or_else(|| not_found(kind.collection(), name))
+        feed.ok_or_else(|| Error::not_found(kind.collection(), name))
     }
 
     /// At most `limit` feeds of a kind whose names come after `after`, by name.
@@ -95,10 +97,11 @@ impl Store {
     }
 
     /// Deletes a feed with its history.
-    pub async fn delete_feed(&self, kind: FeedKind, name: &str, if_match: Option<&str>) -> Result<()> {
+    pub async fn delete_feed(&self, kind: FeedKind, name: &str, condition: &Condition) -> Result<()> {
         let (mut writer, key) = (self.writer().await?, kind.key(name));
-        let feed = Feed::find(&mut writer.database, &key).await?.ok_or_else(|| not_found(kind.collection(), name))?;
-        check_match(name, if_match, Some(&feed.etag()))?;
+        let feed =
+            Feed::find(&mut writer.database, &key).await?.ok_or_else(|| Error::not_found(kind.collection(), name))?;
+        condition.check(name, Some(&feed.etag()))?;
         events::set_profiles(&mut writer, &key, false).await?;
         members::set_rule(&mut writer.database, &key, &Rule::default()).await?;
         for table in ["changes", "members", "feed_documents"] {
@@ -117,11 +120,11 @@ async fn define(
     kind: FeedKind,
     name: &str,
     definition: &str,
-    if_match: Option<&str>,
+    condition: &Condition,
 ) -> Result<Written> {
     check_name(name)?;
     let old = Feed::find(&mut writer.database, &kind.key(name)).await?;
-    check_match(name, if_match, old.as_ref().map(Feed::etag).as_deref())?;
+    condition.check(name, old.as_ref().map(Feed::etag).as_deref())?;
     let sql =
         "INSERT INTO feeds VALUES ($1, $2, 0, 0, 0, 0, 0, '', 0, 0) ON CONFLICT (name) DO UPDATE SET definition = $2";
     writer.database.run(sql, values![kind.key(name), definition]).await?;

@@ -1,7 +1,7 @@
 //! Creates and replaces subscriptions.
 
 use super::{FeedKind, define, events, members};
-use crate::{Result, Rule, Store, Written};
+use crate::{Condition, Result, Rule, Store, Written};
 
 /// What a subscription follows.
 #[derive(Debug, Clone, Default)]
@@ -16,26 +16,29 @@ pub struct Subscription {
     pub with_references: bool,
     /// Whether the definition holds event profiles.
     pub has_profiles: bool,
-    /// An `If-Match` header that the subscription being replaced must fit.
-    pub if_match: Option<String>,
+    /// What is expected of a subscription that has this name already.
+    pub condition: Condition,
 }
 
 impl Store {
     /// Creates or replaces subscriptions, all or none. A new feed starts with the current matches, and a replaced
     /// one goes on with the difference between the two rules' matches.
-    pub async fn subscribe(&self, subscriptions: &[Subscription]) -> Result<Vec<Written>> {
+    pub async fn subscribe(&self, subscriptions: Vec<Subscription>) -> Result<Vec<Written>> {
         let mut writer = self.writer().await?;
-        let mut outcomes = Vec::new();
-        for Subscription { name, definition, rule, with_references, has_profiles, if_match } in subscriptions {
-            let key = FeedKind::Subscription.key(name);
-            let written = define(&mut writer, FeedKind::Subscription, name, definition, if_match.as_deref()).await?;
-            if *has_profiles || !written.created {
-                events::set_profiles(&mut writer, &key, *has_profiles).await?;
+        let subscribing = async move {
+            let mut outcomes = Vec::new();
+            for Subscription { name, definition, rule, with_references, has_profiles, condition } in subscriptions {
+                let key = FeedKind::Subscription.key(&name);
+                let written = define(&mut writer, FeedKind::Subscription, &name, &definition, &condition).await?;
+                if has_profiles || !written.created {
+                    events::set_profiles(&mut writer, &key, has_profiles).await?;
+                }
+                members::follow(&mut writer, &key, &rule, with_references).await?;
+                outcomes.push(written);
             }
-            members::follow(&mut writer, &key, rule, *with_references).await?;
-            outcomes.push(written);
-        }
-        writer.commit().await?;
-        Ok(outcomes)
+            Ok((writer, outcomes))
+        };
+        let (writer, outcomes) = self.aside(subscribing).await?;
+        writer.commit().await.map(|()| outcomes)
     }
 }

@@ -6,8 +6,8 @@ use serde_json::Value as Json;
 use super::log::append;
 use super::{Feed, FeedKind, SELECT_FEEDS, define, members};
 use crate::database::{Value, values};
-use crate::store::Writer;
-use crate::{Result, Rule, Store, Written};
+use crate::writer::Writer;
+use crate::{Condition, Result, Rule, Store, Written};
 
 /// What a watch's answer depends on.
 #[derive(Debug, Clone, Default)]
@@ -37,11 +37,11 @@ impl Store {
         &self,
         name: &str,
         definition: &str,
-        if_match: Option<&str>,
+        condition: &Condition,
         outcome: WatchOutcome,
     ) -> Result<Written> {
         let mut writer = self.writer().await?;
-        let written = define(&mut writer, FeedKind::Watch, name, definition, if_match).await?;
+        let written = define(&mut writer, FeedKind::Watch, name, definition, condition).await?;
         record(&mut writer, &FeedKind::Watch.key(name), outcome, 0).await?;
         writer.commit().await.map(|()| written)
     }
@@ -84,7 +84,7 @@ async fn record(writer: &mut Writer, feed: &str, outcome: WatchOutcome, seen_due
         // Until now, a change of the new inputs would have gone unnoticed.
         writer.database.run("UPDATE feeds SET due = $2 WHERE name = $1", values![feed, writer.revision]).await?;
     }
-    append(writer, feed, outcome.changes).await
+    append(writer, feed, outcome.changes.iter().map(Json::to_string).collect()).await
 }
 
 /// Marks the watches that read these documents.

@@ -14,6 +14,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 pub(crate) use register::{register, release};
 
+use crate::catalog::{ANY_CLASS, CLASS};
 use crate::database::{Connection, Value, values};
 use crate::rules::{Conjunction, Match};
 use crate::{Error, ErrorKind, Result};
@@ -21,23 +22,31 @@ use crate::{Error, ErrorKind, Result};
 /// For each dependent rule and variable, the resources to try it with.
 type Candidates = BTreeMap<i64, BTreeMap<usize, BTreeSet<String>>>;
 
+/// Up to this many dependent rules are searched afresh after a write that touches at least so many resources and half
+/// of the catalog. Their indexes then find the matches sooner than the resources find their rules.
+const FEW_RULES: i64 = 16;
+const MANY_RESOURCES: usize = 500;
+
 /// Brings the matches up to date after the atoms of `touched` changed.
 /// Returns the resources that began or ceased to match some dependent rule.
-pub(crate) async fn run(database: &mut Connection, touched: BTreeSet<String>) -> Result<BTreeSet<String>> {
-    let affected = Value::list(with_ancestors(database, touched).await?);
-    let mut candidates = trigger::fire(database, affected.clone()).await?;
-    let witnessed = "SELECT m.rule, m.resource FROM LIST($1) CROSS JOIN matches m ON [m.witness || '' = list.value]";
-    for mut row in database.run(witnessed, values![affected]).await? {
-        candidates.entry(row.integer()).or_default().entry(0).or_default().insert(row.text());
-    }
-    let load = "SELECT r.id, r.conjunction FROM (ROWS) AS wanted CROSS JOIN rules r ON [r.id = wanted.column1]";
+pub(crate) async fn run(database: &mut Connection, touched: &BTreeSet<String>) -> Result<BTreeSet<String>> {
+    let mut candidates =
+        if is_sweeping(database, touched.len()).await? { None } else { narrow(database, touched).await? };
+    let rules = match &candidates {
+        None => database.run("SELECT id, conjunction FROM rules", values![]).await?,
+        Some(candidates) => {
+            let load = "SELECT r.id, r.conjunction FROM (ROWS) AS wanted CROSS JOIN rules r ON [r.id = wanted.column1]";
+            database.run_over(load, candidates.keys().map(|rule| values![*rule]).collect()).await?
+        }
+    };
     let mut flipped = BTreeSet::new();
-    for mut row in database.run_over(load, candidates.keys().map(|rule| values![*rule]).collect()).await? {
+    for mut row in rules {
         let rule = row.integer();
         let conjunction = serde_json::from_str(&row.text());
         let conjunction =
             conjunction.map_err(|error| Error::new(ErrorKind::Internal, format!("a stored rule: {error}")))?;
-        match evaluate(database, rule, &conjunction, candidates.remove(&rule).unwrap_or_default()).await {
+        let own = candidates.as_mut().map(|candidates| candidates.remove(&rule).unwrap_or_default());
+        match evaluate(database, rule, &conjunction, own).await {
             Ok(resources) => flipped.extend(resources),
             Err(error) if error.kind == ErrorKind::Limit => {
                 let message = format!("a subscribed rule is too costly to evaluate: {}", sketch(&conjunction));
@@ -49,18 +58,46 @@ pub(crate) async fn run(database: &mut Connection, touched: BTreeSet<String>) ->
     Ok(flipped)
 }
 
+async fn is_sweeping(database: &mut Connection, touched: usize) -> Result<bool> {
+    if touched < MANY_RESOURCES {
+        return Ok(false);
+    }
+    let rules = "SELECT COUNT(*) FROM (SELECT 1 FROM rules LIMIT $1) AS counted";
+    let resources = "SELECT COUNT(*) FROM (SELECT 1 FROM atoms WHERE key = $2 AND name = $3 LIMIT $1) AS counted";
+    let most = 2 * touched as i64;
+    Ok(database.integer(rules, values![FEW_RULES + 1]).await? <= FEW_RULES
+        && database.integer(resources, values![most + 1, ANY_CLASS, CLASS]).await? <= most)
+}
+
+/// What a write can have changed for each rule, or `None` if finding that out is more work than it saves.
+async fn narrow(database: &mut Connection, touched: &BTreeSet<String>) -> Result<Option<Candidates>> {
+    let ancestors = ancestors(database, Value::list(touched)).await?;
+    let affected: Vec<&String> = touched.union(&ancestors).collect();
+    let mut candidates = Candidates::new();
+    for resources in affected.chunks(1000) {
+        let resources = Value::list(resources);
+        if !trigger::fire(database, resources.clone(), &mut candidates).await? {
+            return Ok(None);
+        }
+        let witnessed =
+            "SELECT m.rule, m.resource FROM LIST($1) CROSS JOIN matches m ON [m.witness || '' = list.value]";
+        for mut row in database.run(witnessed, values![resources]).await? {
+            candidates.entry(row.integer()).or_default().entry(0).or_default().insert(row.text());
+        }
+    }
+    Ok(Some(candidates))
+}
+
 /// Enough of a rule to find its subscription by: the classes and the constants.
 fn sketch(conjunction: &Conjunction) -> String {
     let tests = (0..conjunction.variables).flat_map(|variable| conjunction.tests(variable));
-    format!(
-        "the one that names {}",
-        tests.map(|(_, _, constant)| format!("`{}`", constant.text)).collect::<Vec<_>>().join(", ")
-    )
+    let constants: Vec<String> = tests.take(12).map(|(_, _, constant)| format!("`{:.60}`", constant.text)).collect();
+    format!("the one that names {}", constants.join(", "))
 }
 
-/// Adds the resources from which a part of some rule's path leads to a touched one. The links up to the first
+/// The resources from which a part of some rule's path leads to a touched one. The links up to the first
 /// touched resource on a path are unchanged, so this finds the paths that were broken as well as those that are new.
-async fn with_ancestors(database: &mut Connection, mut touched: BTreeSet<String>) -> Result<BTreeSet<String>> {
+async fn ancestors(database: &mut Connection, touched: Value) -> Result<BTreeSet<String>> {
     let sql = "WITH RECURSIVE back(resource, path) AS (
                    SELECT a.subject, p.parent FROM LIST($1)
                    CROSS JOIN atoms a ON [a.key = list.value AND a.is_link = 1]
@@ -72,35 +109,56 @@ async fn with_ancestors(database: &mut Connection, mut touched: BTreeSet<String>
                    CROSS JOIN atoms a ON [a.key = back.resource AND a.name = p.name AND a.is_link = 1]
                    WHERE p.predicate IN ('', a.predicate))
                SELECT resource FROM back WHERE path = 0";
-    touched.extend(database.texts(sql, values![Value::list(&touched)]).await?);
-    Ok(touched)
+    Ok(database.texts(sql, values![touched]).await?.into_iter().collect())
 }
 
-/// Evaluates one dependent rule for its candidates, stores the outcome and returns the resources that flipped.
+/// Evaluates one dependent rule for its candidates, or else for all resources. Stores the outcome and returns the
+/// resources that flipped.
 async fn evaluate(
     database: &mut Connection,
     rule: i64,
     conjunction: &Conjunction,
-    mut candidates: BTreeMap<usize, BTreeSet<String>>,
+    candidates: Option<BTreeMap<usize, BTreeSet<String>>>,
 ) -> Result<Vec<String>> {
-    let mut resources = candidates.remove(&0).unwrap_or_default();
-    for (variable, bound) in candidates {
-        match conjunction.partners(database, variable, Value::list(bound)).await? {
-            Some(partners) => resources.extend(partners),
-            None => resources.extend(conjunction.search(database).await?.into_iter().map(|found| found.resource)),
+    let resources = match candidates {
+        Some(candidates) => registered(database, conjunction, candidates).await?,
+        None => None,
+    };
+    let (matches, before) = match resources {
+        Some(resources) => {
+            let forget = "DELETE FROM matches WHERE resource IN LIST($2) AND rule = $1 RETURNING resource";
+            let matches = conjunction.verify(database, resources.clone()).await?;
+            (matches, database.texts(forget, values![rule, resources]).await?)
         }
-    }
-    let resources = Value::list(resources);
-    let matches = conjunction.verify(database, resources.clone()).await?;
-    let forget = "DELETE FROM matches WHERE resource IN LIST($2) AND rule = $1 RETURNING resource";
-    let before: BTreeSet<String> = database.texts(forget, values![rule, resources]).await?.into_iter().collect();
+        None => {
+            let forget = "DELETE FROM matches WHERE rule + 0 = $1 RETURNING resource";
+            (conjunction.search(database).await?, database.texts(forget, values![rule]).await?)
+        }
+    };
+    let before: BTreeSet<String> = before.into_iter().collect();
     let after: BTreeSet<String> = matches.iter().map(|found| found.resource.clone()).collect();
     remember(database, rule, matches).await?;
     Ok(before.symmetric_difference(&after).cloned().collect())
 }
 
+/// From every variable's candidates to those of the registered one, or `None` if any resource may be one.
+async fn registered(
+    database: &mut Connection,
+    conjunction: &Conjunction,
+    mut candidates: BTreeMap<usize, BTreeSet<String>>,
+) -> Result<Option<Value>> {
+    let mut resources = candidates.remove(&0).unwrap_or_default();
+    for (variable, bound) in candidates {
+        let Some(partners) = conjunction.partners(database, variable, Value::list(bound)).await? else {
+            return Ok(None);
+        };
+        resources.extend(partners);
+    }
+    Ok(Some(Value::list(resources)))
+}
+
 async fn remember(database: &mut Connection, rule: i64, matches: Vec<Match>) -> Result<()> {
     let rows =
         matches.iter().flat_map(|found| found.witnesses.iter().map(|witness| values![&found.resource, rule, witness]));
-    database.insert("matches", rows.collect()).await
+    database.insert_missing("matches", rows.collect()).await
 }

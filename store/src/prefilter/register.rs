@@ -30,12 +30,12 @@ pub(crate) async fn register(database: &mut Connection, conjunction: &Conjunctio
             }
         }
     }
-    database.insert("paths", paths).await?;
+    database.insert_missing("paths", paths).await?;
     for variable in 0..conjunction.variables {
         if let Some(trigger) = least_crowded(database, choices(conjunction, variable)).await? {
             let Trigger { anchor, test } = trigger;
             let group = values![trigger.group(), anchor.path, anchor.key, test.path, test.kind.name(), test.span];
-            database.insert("trigger_groups", vec![group]).await?;
+            database.insert_missing("trigger_groups", vec![group]).await?;
             database
                 .insert("triggers", vec![values![rule, variable as i64, trigger.group(), test.key, test.number]])
                 .await?;

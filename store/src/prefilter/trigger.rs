@@ -10,6 +10,8 @@ use crate::database::{Connection, Value, values};
 pub(super) const NEEDLE_CHARACTERS: usize = 12;
 /// The pieces of a value up to this long are looked up. A longer one is searched for each needle.
 const SHORT_VALUE_BYTES: usize = 80;
+/// Many resources that lead to one with many values reach their product.
+const MAX_REACHED: usize = 500_000;
 
 /// How a triggering rule tests a value. Bounds count as inclusive: the dependent rule has the last word.
 #[derive(Clone, Copy, PartialEq)]
@@ -49,7 +51,7 @@ const REACH: &str = "
         CROSS JOIN paths p ON [p.parent = r.path AND r.is_link = 1]
         CROSS JOIN atoms a ON [a.subject = r.key AND a.name = p.name AND p.predicate IN ('', a.predicate)])
     SELECT r.resource, r.path, r.key, r.number, r.value, g.operator, g.id, g.path, g.span FROM reached r
-    LEFT JOIN trigger_groups g ON [g.anchor_path = r.path AND g.anchor_key = r.key]";
+    LEFT JOIN trigger_groups g ON [g.anchor_path = r.path AND g.anchor_key = r.key] LIMIT $2";
 
 struct Reached {
     key: String,
@@ -74,11 +76,15 @@ struct Probes {
     within: Vec<Vec<Value>>,
 }
 
-/// The dependent rules whose triggering rules hold for these resources.
-pub(super) async fn fire(database: &mut Connection, resources: Value) -> Result<Candidates> {
+/// Adds the dependent rules whose triggering rules hold for these resources. Returns `false` if they reach too much.
+pub(super) async fn fire(database: &mut Connection, resources: Value, candidates: &mut Candidates) -> Result<bool> {
+    let rows = database.run(REACH, values![resources, MAX_REACHED as i64]).await?;
+    if rows.len() == MAX_REACHED {
+        return Ok(false);
+    }
     let mut reached: HashMap<(String, i64), Vec<Reached>> = HashMap::new();
     let mut groups = Vec::new();
-    for mut row in database.run(REACH, values![resources]).await? {
+    for mut row in rows {
         let resource = row.text();
         let known = reached.entry((resource.clone(), row.integer())).or_default();
         let value = Reached { key: row.text(), number: row.real(), value: row.text() };
@@ -106,7 +112,6 @@ pub(super) async fn fire(database: &mut Connection, resources: Value) -> Result<
         ("t.key >= probe.column3", probes.text_above),
         ("instr(probe.column3, t.key) > 0", probes.within),
     ];
-    let mut candidates = Candidates::new();
     for (condition, rows) in joins {
         let sql = format!(
             "SELECT t.rule, t.variable, probe.column1 FROM (ROWS) AS probe
@@ -116,7 +121,7 @@ pub(super) async fn fire(database: &mut Connection, resources: Value) -> Result<
             candidates.entry(row.integer()).or_default().entry(row.integer() as usize).or_default().insert(row.text());
         }
     }
-    Ok(candidates)
+    Ok(true)
 }
 
 impl Probes {

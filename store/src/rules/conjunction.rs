@@ -68,6 +68,18 @@ impl Conjunction {
     }
 }
 
+impl Comparison {
+    /// About as long as its text.
+    pub fn bytes(&self) -> usize {
+        let of_path = |path: &Path| path.steps.iter().map(|step| 1 + step.name.len() + step.predicate.len()).sum();
+        let right: usize = match &self.right {
+            Operand::Constant(constant) => constant.text.len(),
+            Operand::Path(path) => of_path(path),
+        };
+        2 + of_path(&self.left) + right
+    }
+}
+
 impl Step {
     pub fn new(name: &str) -> Self {
         let local = local_name(name);

@@ -1,5 +1,6 @@
 //! Parses a rule, and multiplies its condition out into conjunctions.
 
+use super::MAX_EXPANDED_BYTES;
 use super::conjunction::{Comparison, Conjunction, Constant, Operand, Operator, Path, Step};
 use super::scanner::Scanner;
 use crate::catalog::{ANY_CLASS, CLASS, ID};
@@ -57,6 +58,10 @@ pub(super) fn parse(text: &str) -> Result<Vec<Conjunction>> {
         } else {
             "`where` or the end"
         }));
+    }
+    let members = alternatives.iter().flat_map(|members| parser.with_classes(members));
+    if members.map(Comparison::bytes).sum::<usize>() * registered.len() > MAX_EXPANDED_BYTES {
+        return Err(parser.scanner.error(&format!("multiplied out, a rule has at most {MAX_EXPANDED_BYTES} bytes")));
     }
     let pairs = registered.iter().flat_map(|variable| alternatives.iter().map(move |members| (*variable, members)));
     Ok(pairs.map(|(variable, members)| parser.conjunction(variable, members)).collect())
@@ -192,14 +197,17 @@ impl Parser<'_> {
         Ok(Operand::Path(Path { variable, steps }))
     }
 
+    fn with_classes(&self, members: &[usize]) -> impl Iterator<Item = &Comparison> {
+        (0..self.variables.len()).chain(members.iter().copied()).map(|index| &self.comparisons[index])
+    }
+
     /// One alternative with the classes, renumbered so that the registered variable is 0, and sorted.
     fn conjunction(&self, registered: usize, members: &[usize]) -> Conjunction {
         let renumber = |path: &mut Path| {
             path.variable =
                 if path.variable == registered { 0 } else { path.variable + usize::from(path.variable < registered) };
         };
-        let indices = (0..self.variables.len()).chain(members.iter().copied());
-        let mut comparisons: Vec<_> = indices.map(|index| self.comparisons[index].clone()).collect();
+        let mut comparisons: Vec<_> = self.with_classes(members).cloned().collect();
         for comparison in &mut comparisons {
             renumber(&mut comparison.left);
             if let Operand::Path(path) = &mut comparison.right {

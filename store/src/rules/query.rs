@@ -5,9 +5,9 @@
 //! a prepared statement.
 
 use super::conjunction::{Comparison, Conjunction, Constant, Operand, Operator, Path, Step};
-use crate::Result;
-use crate::catalog::CLASS;
+use crate::catalog::{CLASS, ID};
 use crate::database::{Connection, Value};
+use crate::{Error, ErrorKind, Result};
 
 /// A selected resource, with the resources of one binding of all variables that proves it.
 pub(crate) struct Match {
@@ -20,7 +20,13 @@ impl Conjunction {
     pub async fn search(&self, database: &mut Connection) -> Result<Vec<Match>> {
         let mut query = Query::new(self);
         let mut joins = String::new();
-        let subject = query.bind_by_test(0, &mut joins);
+        let subject = match self.narrower_referent() {
+            Some((steps, variable)) => {
+                let referent = query.bind_by_test(variable, &mut joins);
+                query.backward(steps, format!("@.key = {referent}"), &mut joins)
+            }
+            None => query.bind_by_test(0, &mut joins),
+        };
         let candidates =
             format!("(SELECT DISTINCT {subject} AS value FROM (SELECT 1) AS one{joins} LIMIT {ALL}) AS list");
         query.verify(database, &candidates).await
@@ -34,7 +40,7 @@ impl Conjunction {
     }
 
     /// At least the resources that this selects with `variable` bound to one of the given ones.
-    /// `None` when no chain of equalities leads from that variable to the registered one.
+    /// `None` when no short chain of equalities leads from that variable to the registered one.
     pub async fn partners(
         &self,
         database: &mut Connection,
@@ -45,17 +51,51 @@ impl Conjunction {
         let mut from = format!("LIST({})", query.argument(resources));
         query.bound[variable] = Some("list.value".to_owned());
         while query.bound[0].is_none() {
-            if !query.bind_by_equality(&mut from) {
+            if !query.bind_by_equality(&mut from) || query.aliases > MAX_JOINS {
                 return Ok(None);
             }
         }
         let sql = format!("SELECT DISTINCT {} FROM {from}", query.subject(0));
         Ok(Some(database.run_limited(&sql, query.arguments).await?.iter_mut().map(|row| row.text()).collect()))
     }
+
+    /// A variable's test that an index answers best, with its rank: an equality, a numeric bound, or its class.
+    fn narrowest_test(&self, variable: usize) -> Option<(u8, &[Step], Operator, &Constant)> {
+        let ranked = self.tests(variable).filter_map(|(steps, operator, constant)| {
+            let rank = match operator {
+                Operator::Equal if steps[0].name == CLASS => 2,
+                Operator::Equal => 0,
+                Operator::NotEqual | Operator::Contains => return None,
+                _ => constant.number().map(|_| 1)?,
+            };
+            Some((rank, steps, operator, constant))
+        });
+        ranked.min_by_key(|test| test.0)
+    }
+
+    /// A path from the registered variable to another that has a narrower test, as in `d.theme = t and t.name = 'x'`.
+    /// Going back along it finds each link once, where a join of two values could find their product.
+    fn narrower_referent(&self) -> Option<(&[Step], usize)> {
+        let rank = |variable| self.narrowest_test(variable).map(|test| test.0);
+        let leads =
+            |(from, to): &(&Path, &Path)| from.variable == 0 && to.steps[0].name == ID && rank(to.variable) < rank(0);
+        self.ties().find(leads).map(|(from, to)| (&from.steps[..], to.variable))
+    }
+
+    /// The equalities of two paths, each both ways round.
+    fn ties(&self) -> impl Iterator<Item = (&Path, &Path)> {
+        let ties = self.comparisons.iter().filter_map(|Comparison { left, operator, right }| match right {
+            Operand::Path(right) if *operator == Operator::Equal => Some([(left, right), (right, left)]),
+            _ => None,
+        });
+        ties.flatten()
+    }
 }
 
 /// A limit that is never reached keeps both planners from moving the outer query's tests into a subquery.
 const ALL: i64 = i64::MAX;
+/// SQLite joins at most 64 tables.
+const MAX_JOINS: usize = 60;
 
 struct Query<'a> {
     conjunction: &'a Conjunction,
@@ -83,11 +123,16 @@ impl<'a> Query<'a> {
 
         let mut witnesses = "list.value".to_owned();
         if !joined.is_empty() {
-            let mut joins = String::new();
+            let (mut joins, earlier) = (String::new(), self.aliases);
             while let Some(unbound) = self.bound.iter().position(Option::is_none) {
                 if !self.bind_by_equality(&mut joins) {
                     self.bound[unbound] = Some(self.bind_by_test(unbound, &mut joins));
                 }
+            }
+            if self.aliases - earlier > MAX_JOINS {
+                let message =
+                    format!("the paths that join a rule's variables have at most {MAX_JOINS} properties in all");
+                return Err(Error::new(ErrorKind::Limit, message));
             }
             // No id holds a line break.
             let binding = self.bound.iter().flatten().cloned().collect::<Vec<_>>().join(" || '\n' || ");
@@ -156,32 +201,20 @@ impl<'a> Query<'a> {
 
     /// Binds a variable that an equality ties to a bound one, the lowest if there are several.
     fn bind_by_equality(&mut self, joins: &mut String) -> bool {
-        let ties = self.conjunction.comparisons.iter().filter_map(|Comparison { left, operator, right }| match right {
-            Operand::Path(right) if *operator == Operator::Equal => Some([(left, right), (right, left)]),
-            _ => None,
-        });
-        let usable = ties
-            .flatten()
-            .filter(|(from, to)| self.bound[from.variable].is_some() && self.bound[to.variable].is_none());
+        let ties = self.conjunction.ties();
+        let usable = ties.filter(|(from, to)| self.bound[from.variable].is_some() && self.bound[to.variable].is_none());
         let Some((from, to)) = usable.min_by_key(|(_, to)| to.variable) else { return false };
         let condition = format!("@.key = {}.key", self.forward(from, joins));
         self.bound[to.variable] = Some(self.backward(&to.steps, condition, joins));
         true
     }
 
-    /// Finds a variable's candidates by an equality, or else a numeric bound, or else its class.
+    /// Finds a variable's candidates by its narrowest test.
     fn bind_by_test(&mut self, variable: usize, joins: &mut String) -> String {
-        let ranked = self.conjunction.tests(variable).filter_map(|(steps, operator, constant)| {
-            let rank = match operator {
-                Operator::Equal if steps[0].name == CLASS => 2,
-                Operator::Equal => 0,
-                Operator::NotEqual | Operator::Contains => return None,
-                _ => constant.number().map(|_| 1)?,
-            };
-            Some((rank, steps, operator, constant))
-        });
         // Every variable has a class, or is an id.
-        let Some((_, steps, operator, constant)) = ranked.min_by_key(|test| test.0) else { return "NULL".to_owned() };
+        let Some((_, steps, operator, constant)) = self.conjunction.narrowest_test(variable) else {
+            return "NULL".to_owned();
+        };
         let condition = self.compare_with_constant(operator, constant, "@");
         self.backward(steps, condition, joins)
     }

@@ -2,7 +2,8 @@
 //!
 //! The parser says what it expects, since `<` alone does not tell an IRI from a comparison.
 
-use crate::catalog::{MAX_NAME_BYTES, place};
+use crate::catalog::MAX_NAME_BYTES;
+use crate::error::place;
 use crate::{Error, ErrorKind, Result};
 
 #[derive(Clone, Copy)]

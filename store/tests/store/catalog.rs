@@ -20,6 +20,7 @@ async fn the_hotels_example_matches(fixture: Fixture) {
         "SEARCH <http://example.org/mdv#Partition> p REGISTER p WHERE 1e3<p.<http://example.org/mdv#cardinality>",
         "search http://example.org/mdv#Partition p register p where p.http://example.org/mdv#theme.themeName contains \"tel\"",
         "search Theme t, Partition p register p where p.theme = t and (t.themeName = 'Bars' or t.themeName != 'Inns')",
+        "search Theme t, Partition p register p where t = p.theme and t.themeName = 'Hotels'",
         "search Resource r register r where r.theme = <http://example.org/doc.rdf#theme>",
     ] {
         assert_eq!(fixture.search(rule).await, part, "{rule}");

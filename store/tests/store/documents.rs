@@ -54,9 +54,9 @@ async fn seeding_happens_once(Fixture { ref store, .. }: Fixture) {
 async fn a_cache_follows_another_server(writer: Fixture) {
     let reader = writer.reopen(Options::default()).await;
     let (cache, parses) = (Cache::new("models"), Cell::new(0));
-    let parse = |document: &Document| {
+    let parse = |document: Document| {
         parses.set(parses.get() + 1);
-        Ok::<_, Error>(document.body.clone())
+        std::future::ready(Ok::<_, Error>(document.body))
     };
     for round in 0..10 {
         writer.store.write_one(put("m", &round.to_string())).await.unwrap();

@@ -49,7 +49,7 @@ async fn old_cursors_are_gone_and_new_readers_get_the_matches(fixture: Fixture) 
 async fn a_namesake_does_not_take_old_cursors(fixture: Fixture) {
     fixture.put("a", json!({"class": "Table"})).await;
     fixture.subscribe("s", "search Table t register t", false).await;
-    fixture.store.delete_feed(FeedKind::Subscription, "s", None).await.unwrap();
+    fixture.store.delete_feed(FeedKind::Subscription, "s", &Default::default()).await.unwrap();
     assert!(fixture.store.feeds(FeedKind::Subscription, "", 10).await.unwrap().is_empty());
     fixture.subscribe("s", "search Table t register t", false).await;
     assert_eq!(
@@ -83,11 +83,12 @@ async fn concurrent_writers_leave_no_gap(first: Fixture) {
 }
 
 async fn events_go_by_the_current_profiles(fixture: Fixture) {
-    let (store, changes) = (&fixture.store, BTreeMap::from([("s".to_owned(), vec![json!({"type": "event"})])]));
+    let (store, changes) =
+        (&fixture.store, BTreeMap::from([("s".to_owned(), vec![json!({"type": "event"}).to_string()])]));
     let stale = store.profiles_revision().await.unwrap();
     let subscription =
         Subscription { name: "s".into(), definition: "a > 1".into(), has_profiles: true, ..Default::default() };
-    store.subscribe(&[subscription]).await.unwrap();
+    store.subscribe(vec![subscription]).await.unwrap();
     assert_eq!(store.event_subscriptions().await.unwrap()[0].definition, "a > 1");
     assert!(!store.deliver(stale, changes.clone()).await.unwrap());
     assert!(store.deliver(store.profiles_revision().await.unwrap(), changes).await.unwrap());
@@ -100,7 +101,7 @@ async fn a_watch_is_settled_once(fixture: Fixture) {
     let due = async || store.due_watches(10).await.unwrap();
     let inputs =
         WatchInputs { documents: vec!["models/m".into()], rule: Rule::resource("orders"), with_references: false };
-    store.put_watch("w", "{}", None, outcome(Some(inputs))).await.unwrap();
+    store.put_watch("w", "{}", &Default::default(), outcome(Some(inputs))).await.unwrap();
     let watch = due().await.remove(0);
     store.settle_watches(vec![(watch.clone(), outcome(None)), (watch, outcome(None))]).await.unwrap();
     assert_eq!(store.feed(FeedKind::Watch, "w").await.unwrap().revision, 2);

@@ -20,6 +20,7 @@ macro_rules! on_both {
 mod catalog;
 mod documents;
 mod feeds;
+mod limits;
 mod naive;
 mod postgres;
 mod replay;

@@ -70,7 +70,7 @@ async fn replaying_a_feed_equals_searching_afresh(fixture: Fixture) {
             let (rule, with_references) = (NaiveRule::random(&mut random), random.usize(..3) == 0);
             let mut old = readers.remove(&name);
             if random.bool() && old.take().is_some() {
-                fixture.store.delete_feed(FeedKind::Subscription, &name, None).await.unwrap();
+                fixture.store.delete_feed(FeedKind::Subscription, &name, &Default::default()).await.unwrap();
             }
             fixture.subscribe(&name, &rule.text(), with_references).await;
             let (cursor, held) = old.map(|old| (old.cursor, old.held)).unwrap_or_default();

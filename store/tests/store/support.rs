@@ -50,7 +50,7 @@ impl Fixture {
     pub async fn subscribe(&self, name: &str, rule: &str, with_references: bool) {
         let (name, definition, rule) = (name.to_owned(), rule.to_owned(), Rule::parse(rule).unwrap());
         let subscription = Subscription { name, definition, rule, with_references, ..Subscription::default() };
-        self.store.subscribe(&[subscription]).await.unwrap();
+        self.store.subscribe(vec![subscription]).await.unwrap();
     }
 
     pub async fn changes(&self, name: &str, after: i64) -> Vec<Value> {
