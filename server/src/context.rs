@@ -6,13 +6,14 @@ use std::sync::{Arc, OnceLock};
 
 use breakeven_engine::{Model, Process};
 use breakeven_store::{Cache, Options, Store};
-use tokio::sync::{Semaphore, watch};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, watch};
 
+use crate::error::{Code, Error, Result};
 use crate::jobs::Lane;
 use crate::operations::documents::{Loaded, Stored};
+use crate::operations::events::EventFilters;
 use crate::operations::matching::LiveSets;
 use crate::operations::node::Node;
-use crate::operations::subscriptions::EventFilter;
 
 /// All request bodies together may take as much memory as this many of the largest.
 const BODIES_AT_ONCE: usize = 4;
@@ -44,6 +45,13 @@ pub struct Limits {
     pub history: u32,
 }
 
+impl Limits {
+    /// In bytes.
+    pub fn largest_body(&self) -> usize {
+        usize::from(self.max_upload_mb.max(self.max_document_mb)) << 20
+    }
+}
+
 /// A handle to the shared state. Clones are cheap, and a handler takes it as an argument.
 #[derive(Clone)]
 pub struct Context(Arc<Shared>);
@@ -56,10 +64,10 @@ pub struct Shared {
     /// For work that may take seconds or much memory.
     pub heavy: Lane,
     /// The memory that large request bodies may still take.
-    pub body_kilobytes: Arc<Semaphore>,
+    body_kilobytes: Arc<Semaphore>,
     pub processes: Cache<Loaded<Process>>,
     pub models: Cache<Loaded<Model>>,
-    pub event_filter: EventFilter,
+    pub event_filters: EventFilters,
     /// Set on a local node.
     pub node: OnceLock<Arc<Node>>,
     pub profile_sets: LiveSets,
@@ -70,16 +78,15 @@ impl Context {
     pub fn new(store: Store, limits: Limits) -> Self {
         let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
         let patience = std::time::Duration::from_secs(limits.job_seconds.get().into());
-        let largest_body_mb = limits.max_upload_mb.max(limits.max_document_mb);
         Self(Arc::new(Shared {
             store,
             quick: Lane::new(4 * cores, 4096, patience),
             heavy: Lane::new(limits.jobs.map_or(cores, |jobs| jobs.get().into()), limits.queue.into(), patience),
-            body_kilobytes: Arc::new(Semaphore::new(BODIES_AT_ONCE * 1024 * usize::from(largest_body_mb))),
+            body_kilobytes: Arc::new(Semaphore::new(BODIES_AT_ONCE * (limits.largest_body() / 1024))),
             limits,
             processes: Cache::new(Process::COLLECTION),
             models: Cache::new(Model::COLLECTION),
-            event_filter: EventFilter::default(),
+            event_filters: EventFilters::default(),
             node: OnceLock::new(),
             profile_sets: LiveSets::default(),
             stopping: watch::Sender::new(false),
@@ -89,6 +96,12 @@ impl Context {
     /// Where to parse a document of that size.
     pub fn lane_for(&self, bytes: usize) -> &Lane {
         if bytes <= QUICK_DOCUMENT { &self.quick } else { &self.heavy }
+    }
+
+    /// A share of the memory for request bodies.
+    pub fn reserve(&self, kilobytes: usize) -> Result<OwnedSemaphorePermit> {
+        let share = self.body_kilobytes.clone().try_acquire_many_owned(kilobytes as u32);
+        share.map_err(|_| Error::new(Code::Busy, "too many large bodies are being handled; try again"))
     }
 
     /// Tells streams, long polls and background tasks to end.

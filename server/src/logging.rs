@@ -1,4 +1,6 @@
 //! The server's log, on standard error.
+//!
+//! A thread of its own writes it, as `tracing-appender` would, but is not woken for every line.
 
 use std::io::{self, IsTerminal, Write};
 use std::sync::mpsc::{SyncSender, sync_channel};

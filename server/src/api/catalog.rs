@@ -2,12 +2,13 @@
 
 use actix_web::web::{Json, Path, Query};
 use actix_web::{HttpRequest, HttpResponse, delete, get, http::header, post, put};
-use breakeven_store::{CATALOG, Class, DocumentEntry, Resource, ResourceDetails, Write};
+use breakeven_store::{CATALOG, Class, DocumentEntry, ResourceDetails, SearchResults, Write};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
+use super::Routes;
 use super::extract::{Body, Text, header_text};
-use super::{Routes, respond};
+use super::respond::{self, Saved};
 use crate::context::Context;
 use crate::error::Result;
 use crate::operations::catalog::parse_rule;
@@ -23,14 +24,6 @@ struct CatalogDocuments {
     documents: Vec<DocumentEntry>,
 }
 
-/// A document that was stored.
-#[derive(Serialize, ToSchema)]
-pub struct Registered {
-    pub name: String,
-    /// Its `ETag`, for `If-Match`.
-    pub etag: String,
-}
-
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[schema(examples(json!({"rule": "search System s register s where s.transactional = true"})))]
@@ -43,14 +36,6 @@ struct SearchRequest {
     /// How many resources to skip.
     #[schema(format = Int64, maximum = 4_294_967_295_u32)]
     offset: Option<u32>,
-}
-
-#[derive(Serialize, ToSchema)]
-struct SearchResults {
-    /// By id.
-    resources: Vec<Resource>,
-    /// How many resources the rule selects in all.
-    total: usize,
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -96,7 +81,7 @@ async fn get_catalog_document(context: Context, request: HttpRequest, name: Path
     request_body(content(
         (serde_json::Value = "application/json", example = json!({"id": "orders", "class": "DataSet", "rows": 250000})),
         (String = "text/turtle"), (String = "application/rdf+xml"))),
-    responses((status = 200, description = "Replaced", body = Registered), (status = 201, description = "Created", body = Registered)),
+    responses((status = 200, description = "Replaced", body = Saved), (status = 201, description = "Created", body = Saved)),
 )]
 #[put("/api/v1/catalog/documents/{name}")]
 async fn put_catalog_document(
@@ -108,7 +93,7 @@ async fn put_catalog_document(
     let write =
         Write::put(CATALOG, &name, header_text(&request, header::CONTENT_TYPE).unwrap_or_default(), text_of(&body.0)?);
     let written = context.store.write_one(respond::conditional(&request, write)).await?;
-    Ok(respond::written(&written).json(Registered { name: name.into_inner(), etag: written.etag.clone() }))
+    Ok(respond::saved(&name, written))
 }
 
 /// Delete a catalog document
@@ -127,13 +112,11 @@ async fn delete_catalog_document(context: Context, request: HttpRequest, name: P
     responses((status = 200, description = "What the rule selects", body = SearchResults)),
 )]
 #[post("/api/v1/catalog/search")]
-async fn search_catalog(context: Context, Body(search): Body<SearchRequest>) -> Result<Json<SearchResults>> {
-    let rule = parse_rule(&search.rule, "rule")?;
-    let mut catalog = context.store.catalog().await?;
-    let ids = catalog.search(&rule).await?;
-    let (total, limit) = (ids.len(), search.limit.unwrap_or(u32::MAX) as usize);
-    let page: Vec<_> = ids.into_iter().skip(search.offset.unwrap_or(0) as usize).take(limit).collect();
-    Ok(Json(SearchResults { resources: catalog.describe(&page).await?, total }))
+async fn search_catalog(context: Context, Body(search): Body<SearchRequest>) -> Result<HttpResponse> {
+    let rule = context.quick.run(move |_| parse_rule(&search.rule, "rule")).await?;
+    let (offset, limit) = (search.offset.unwrap_or(0) as usize, search.limit.unwrap_or(u32::MAX) as usize);
+    let results = context.store.search(rule, offset, limit).await?;
+    respond::json_from(&context.quick, move |_| Ok(results)).await
 }
 
 /// Read one resource of the catalog

@@ -1,23 +1,22 @@
 //! Stored processes and models.
 
-use actix_web::web::{Bytes, Json, Path};
+use actix_web::web::{Json, Path};
 use actix_web::{HttpRequest, HttpResponse, delete, get, post, put};
 use breakeven_engine::model::ModelFile;
 use breakeven_engine::process::ProcessFile;
-use breakeven_engine::{Model, Process, document};
-use breakeven_store::{Document, DocumentEntry, Write};
+use breakeven_engine::{Model, Process};
+use breakeven_store::{DocumentEntry, Write};
 use serde::Serialize;
-use serde::de::IgnoredAny;
 use utoipa::ToSchema;
 
 use super::Routes;
-use super::extract::{Text, accepts};
-use super::respond::{self, conditional, json_from};
+use super::extract::{Text, accepts, condition};
+use super::respond::{self, Saved, conditional, json_from};
 use crate::context::Context;
-use crate::error::{Error, Result};
-use crate::operations::documents::{JSON, Loaded, Stored, YAML, text_of};
-use crate::operations::fit::logs_of;
+use crate::error::Result;
+use crate::operations::documents::{JSON, Loaded, Stored, YAML};
 use crate::operations::samples::{self, Samples};
+use crate::operations::storing;
 
 pub fn routes(routes: &mut Routes) {
     routes.service(list_processes).service(get_process).service(put_process).service(delete_process);
@@ -33,14 +32,6 @@ struct ProcessList {
 #[derive(Serialize, ToSchema)]
 struct ModelList {
     models: Vec<DocumentEntry>,
-}
-
-/// A process or model that was stored.
-#[derive(Serialize, ToSchema)]
-struct Saved {
-    name: String,
-    /// As the `ETag` header, for `If-Match`.
-    etag: String,
 }
 
 /// List the processes
@@ -69,8 +60,7 @@ async fn get_process(context: Context, request: HttpRequest, name: Path<String>)
     (status = 200, description = "Replaced", body = Saved), (status = 201, description = "Created", body = Saved)))]
 #[put("/api/v1/processes/{name}")]
 async fn put_process(context: Context, request: HttpRequest, name: Path<String>, body: Text) -> Result<HttpResponse> {
-    let (_, write) = validated::<Process>(&context, &name, body.0).await?;
-    save(&context, name.into_inner(), vec![conditional(&request, write)]).await
+    Ok(respond::saved(&name, storing::put_process(&context, &name, body.0, condition(&request)).await?))
 }
 
 /// Delete a process
@@ -109,14 +99,7 @@ async fn get_model(context: Context, request: HttpRequest, name: Path<String>) -
     (status = 200, description = "Replaced", body = Saved), (status = 201, description = "Created", body = Saved)))]
 #[put("/api/v1/models/{name}")]
 async fn put_model(context: Context, request: HttpRequest, name: Path<String>, body: Text) -> Result<HttpResponse> {
-    let (model, write) = validated::<Model>(&context, &name, body.0).await?;
-    let mut writes = vec![conditional(&request, write)];
-    match Loaded::<Model>::stored(&context, &name).await {
-        Ok(old) if old.file().fit.is_some() && old.file().fit == model.file().fit => {}
-        Err(error) if !error.is_about_the_request() => return Err(error),
-        _ => writes.push(Write::clear(&logs_of(&name))),
-    }
-    save(&context, name.into_inner(), writes).await
+    Ok(respond::saved(&name, storing::put_model(&context, &name, body.0, condition(&request)).await?))
 }
 
 /// Delete a model and its run logs
@@ -124,8 +107,7 @@ async fn put_model(context: Context, request: HttpRequest, name: Path<String>, b
     responses((status = 204, description = "Deleted")))]
 #[delete("/api/v1/models/{name}")]
 async fn delete_model(context: Context, request: HttpRequest, name: Path<String>) -> Result<HttpResponse> {
-    let delete = conditional(&request, Write::delete(Model::COLLECTION, &name));
-    context.store.write(vec![delete, Write::clear(&logs_of(&name))]).await?;
+    storing::delete_model(&context, &name, condition(&request)).await?;
     Ok(HttpResponse::NoContent().finish())
 }
 
@@ -152,35 +134,6 @@ async fn list_samples(context: Context) -> Result<Json<Samples>> {
 }
 
 async fn read<T: Stored>(context: &Context, request: &HttpRequest, name: &str) -> Result<HttpResponse> {
-    let stored = context.store.get(T::COLLECTION, name).await?;
     let wanted = if accepts(request, YAML) && !accepts(request, JSON) { YAML } else { JSON };
-    if stored.content_type == wanted {
-        return Ok(respond::document(request, stored));
-    }
-    let lane = context.lane_for(stored.body.len());
-    let convert = move |_: &_| {
-        let file: T::File = document::parse(&text_of(&stored.body)?)?;
-        let body = match wanted {
-            YAML => document::to_yaml(&file)?.into_bytes(),
-            _ => serde_json::to_vec(&file).map_err(Error::internal)?,
-        };
-        Ok(Document { content_type: wanted.to_owned(), body, ..stored })
-    };
-    Ok(respond::document(request, lane.run(convert).await?))
-}
-
-async fn validated<T: Stored>(context: &Context, name: &str, body: Bytes) -> Result<(Loaded<T>, Write)> {
-    let (name, lane) = (name.to_owned(), context.lane_for(body.len()));
-    let validate = move |_: &_| {
-        let loaded = Loaded::parse(&body, None)?;
-        let text = text_of(&body)?;
-        let content_type = if serde_json::from_str::<IgnoredAny>(&text).is_ok() { JSON } else { YAML };
-        Ok((loaded, Write::put(T::COLLECTION, &name, content_type, text)))
-    };
-    lane.run(validate).await
-}
-
-async fn save(context: &Context, name: String, writes: Vec<Write>) -> Result<HttpResponse> {
-    let written = context.store.write(writes).await?.swap_remove(0);
-    Ok(respond::written(&written).json(Saved { name, etag: written.etag }))
+    Ok(respond::document(request, storing::read::<T>(context, name, wanted).await?))
 }

@@ -3,12 +3,14 @@
 use std::future::{Ready, ready};
 
 use actix_web::dev::{Decompress, Payload};
-use actix_web::http::header::{self, AsHeaderName};
+use actix_web::error::PayloadError;
+use actix_web::http::header::{self, AsHeaderName, ContentEncoding};
 use actix_web::web::Bytes;
-use actix_web::{FromRequest, HttpRequest};
+use actix_web::{FromRequest, HttpMessage, HttpRequest};
 use breakeven_engine::document;
-use futures_util::StreamExt;
+use breakeven_store::Condition;
 use futures_util::future::LocalBoxFuture;
+use futures_util::{Stream, StreamExt, TryStreamExt, stream};
 use serde::de::DeserializeOwned;
 use tokio::sync::OwnedSemaphorePermit;
 
@@ -21,8 +23,11 @@ use crate::operations::flat::Flat;
 const BODY_PAUSE: std::time::Duration = std::time::Duration::from_secs(60);
 /// A document up to this size is parsed in less time than it takes to hand it to another thread.
 const SMALL_DOCUMENT: usize = 8 * 1024;
-/// A value of two bytes takes about a hundred once it is parsed.
 const MAX_VALUES: usize = 2_000_000;
+/// What a value of two bytes takes once it is parsed.
+const PARSED_VALUE_BYTES: usize = 150;
+/// gzip can grow a thousandfold, and what one piece grows to is in memory before it is counted.
+const GZIP_PIECE: usize = 4 * 1024;
 
 impl FromRequest for Context {
     type Error = Error;
@@ -44,11 +49,21 @@ pub fn accepts(request: &HttpRequest, media_type: &str) -> bool {
     accepted.any(|entry| entry.split(';').next().is_some_and(|name| name.trim().eq_ignore_ascii_case(media_type)))
 }
 
+/// The request's `If-Match` and `If-None-Match`.
+pub fn condition(request: &HttpRequest) -> Condition {
+    // A tag that is not text matches nothing; it must not count as no condition.
+    let tags = |name| request.headers().get(name).map(|tags| tags.to_str().unwrap_or_default().to_owned());
+    Condition { if_match: tags(header::IF_MATCH), if_none_match: tags(header::IF_NONE_MATCH) }
+}
+
 /// A file sent as the body, up to `--max-upload-mb`.
 pub struct Upload(pub Bytes);
 
-/// A body that is not parsed yet, up to `--max-document-mb`.
+/// A document that is not parsed yet, up to `--max-document-mb`.
 pub struct Text(pub Bytes);
+
+/// As [`Text`], with any number of values, for a reader that takes them one at a time.
+pub struct Records(pub Bytes);
 
 /// A JSON or YAML body, whatever its `Content-Type` says.
 pub struct Body<T>(pub T);
@@ -67,6 +82,16 @@ impl FromRequest for Upload {
 }
 
 impl FromRequest for Text {
+    type Error = Error;
+    type Future = LocalBoxFuture<'static, Result<Self>>;
+
+    fn from_request(request: &HttpRequest, payload: &mut Payload) -> Self::Future {
+        let body = read_document(request.clone(), payload.take());
+        Box::pin(async { Ok(Self(body.await?.1)) })
+    }
+}
+
+impl FromRequest for Records {
     type Error = Error;
     type Future = LocalBoxFuture<'static, Result<Self>>;
 
@@ -91,16 +116,13 @@ impl<T: Flat + Send + 'static> FromRequest for FlatBody<T> {
 
     fn from_request(request: &HttpRequest, payload: &mut Payload) -> Self::Future {
         Box::pin(parse(request.clone(), payload.take(), |text| {
-            if text.bytes().filter(|byte| b",\n[".contains(byte)).count() > MAX_VALUES {
-                return Err(Error::too_large(format!("a request may hold {MAX_VALUES} values at most")));
-            }
             T::from_value(document::parse(text)?).map(Self).map_err(|error| error.located_in(text))
         }))
     }
 }
 
 async fn parse<T: Send + 'static>(request: HttpRequest, payload: Payload, parser: fn(&str) -> Result<T>) -> Result<T> {
-    let (context, bytes) = read(request, payload, |context| context.limits.max_document_mb).await?;
+    let (context, bytes) = read_document(request, payload).await?;
     // Even a short YAML text can be slow, through its aliases.
     if bytes.len() <= SMALL_DOCUMENT && !bytes.contains(&b'&') {
         return parser(&text_of(&bytes)?);
@@ -108,19 +130,33 @@ async fn parse<T: Send + 'static>(request: HttpRequest, payload: Payload, parser
     context.lane_for(bytes.len()).run(move |_| parser(&text_of(&bytes)?)).await
 }
 
+async fn read_document(request: HttpRequest, payload: Payload) -> Result<(Context, Bytes)> {
+    let (context, bytes) = read(request.clone(), payload, |context| context.limits.max_document_mb).await?;
+    if bytes.len() > SMALL_DOCUMENT {
+        let values = bytes.iter().filter(|byte| matches!(byte, b',' | b'\n' | b'[' | b'{')).count();
+        if values > MAX_VALUES {
+            return Err(Error::too_large(format!("a request may hold {MAX_VALUES} values at most")));
+        }
+        // The parsed form outlives the body while its job waits, so it has a share of its own until the request ends.
+        let parsed = (bytes.len() + values * PARSED_VALUE_BYTES).min(context.limits.largest_body());
+        request.extensions_mut().insert(context.reserve(parsed / 1024)?);
+    }
+    Ok((context, bytes))
+}
+
 async fn read(request: HttpRequest, payload: Payload, megabytes: fn(&Context) -> u16) -> Result<(Context, Bytes)> {
     let context = Context::extract(&request).await?;
     let megabytes = megabytes(&context);
-    let within_limit = |bytes: usize| match bytes <= usize::from(megabytes) << 20 {
+    let limit = usize::from(megabytes) << 20;
+    let within_limit = |bytes: usize| match bytes <= limit {
         true => Ok(()),
         false => Err(Error::new(Code::BodyTooLarge, format!("this route takes a body of {megabytes} MB at most"))),
     };
-    within_limit(header_text(&request, header::CONTENT_LENGTH).and_then(|length| length.parse().ok()).unwrap_or(0))?;
-    if header_text(&request, header::CONTENT_ENCODING).is_some_and(|name| !["gzip", "identity"].contains(&name)) {
-        return Err(Error::new(Code::UnsupportedMediaType, "send the body as it is, or compressed with gzip"));
-    }
-    let mut chunks = Decompress::from_headers(payload, request.headers());
-    let mut body = Reserved { bytes: Vec::new(), memory: None };
+    let length = header_text(&request, header::CONTENT_LENGTH).and_then(|length| length.parse().ok());
+    within_limit(length.unwrap_or(0))?;
+    let expected = length.filter(|_| !request.headers().contains_key(header::CONTENT_ENCODING)).unwrap_or(limit);
+    let mut chunks = decoded(&request, payload)?;
+    let mut body = Reserved { bytes: Vec::new(), expected, memory: None };
     let stalled = |_| Error::new(Code::Cancelled, "the rest of the body did not arrive");
     while let Some(chunk) = tokio::time::timeout(BODY_PAUSE, chunks.next()).await.map_err(stalled)? {
         let chunk = chunk.map_err(|cause| Error::new(Code::Syntax, format!("cannot read the body: {cause}")))?;
@@ -130,25 +166,44 @@ async fn read(request: HttpRequest, payload: Payload, megabytes: fn(&Context) ->
     Ok((context, Bytes::from_owner(body)))
 }
 
+fn decoded(request: &HttpRequest, payload: Payload) -> Result<impl Stream<Item = Result<Bytes, PayloadError>> + use<>> {
+    let (encoding, most) = match header_text(request, header::CONTENT_ENCODING).map(str::to_ascii_lowercase).as_deref()
+    {
+        None | Some("identity") => (ContentEncoding::Identity, usize::MAX),
+        Some("gzip") => (ContentEncoding::Gzip, GZIP_PIECE),
+        _ => return Err(Error::new(Code::UnsupportedMediaType, "send the body as it is, or compressed with gzip")),
+    };
+    let cut = move |mut chunk: Bytes| {
+        let next = move || (!chunk.is_empty()).then(|| Ok::<_, PayloadError>(chunk.split_to(chunk.len().min(most))));
+        stream::iter(std::iter::from_fn(next))
+    };
+    Ok(Decompress::new(payload.map_ok(cut).try_flatten(), encoding))
+}
+
 /// A body, and its share of the memory for bodies, which it gives back when the last reader drops it.
 struct Reserved {
     bytes: Vec<u8>,
+    /// The size that it cannot exceed.
+    expected: usize,
     memory: Option<OwnedSemaphorePermit>,
 }
 
 impl Reserved {
     fn extend(&mut self, chunk: &[u8], context: &Context) -> Result<()> {
+        // Room is what counts. It grows in few steps, and only with what has arrived.
+        let (needed, had) = (self.bytes.len() + chunk.len(), self.bytes.capacity());
+        let room = if needed <= had { had } else { (4 * had).min(self.expected).max(needed) };
         // The first kilobytes are free, so that uploads never keep questions out.
         let kilobytes = |bytes: usize| bytes.saturating_sub(SMALL_DOCUMENT) / 1024;
-        let more = kilobytes(self.bytes.len() + chunk.len()) - kilobytes(self.bytes.len());
+        let more = kilobytes(room) - kilobytes(had);
         if more > 0 {
-            let busy = |_| Error::new(Code::Busy, "too many large bodies are being handled; try again");
-            let more = context.body_kilobytes.clone().try_acquire_many_owned(more as u32).map_err(busy)?;
+            let more = context.reserve(more)?;
             match &mut self.memory {
                 Some(memory) => memory.merge(more),
                 None => self.memory = Some(more),
             }
         }
+        self.bytes.reserve_exact(room - self.bytes.len());
         self.bytes.extend_from_slice(chunk);
         Ok(())
     }

@@ -57,11 +57,6 @@ impl ListQuery {
     }
 }
 
-/// The `If-Match` header. One that is not text matches nothing; it must not count as absent.
-pub fn if_match(request: &HttpRequest) -> Option<&str> {
-    request.headers().get(header::IF_MATCH).map(|tags| tags.to_str().unwrap_or_default())
-}
-
 pub async fn changes(
     context: Context,
     request: &HttpRequest,

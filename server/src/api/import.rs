@@ -1,16 +1,18 @@
 //! An engine's own statistics to a run log.
 
 use actix_web::{HttpRequest, HttpResponse, post, web};
-use breakeven_importers::{Engine, Import, Options, Rules, Source, detect, import};
+use breakeven_engine::Cancel;
+use breakeven_importers::{Engine, Import, Options, Rules};
 use breakeven_tables::Format;
 use serde::Deserialize;
 use utoipa::IntoParams;
 
 use super::Routes;
 use super::extract::{Upload, accepts};
+use super::respond::json_from;
 use crate::context::Context;
-use crate::error::{Code, Error, Result};
-use crate::operations::import::table;
+use crate::error::Result;
+use crate::operations::import;
 
 pub fn routes(routes: &mut Routes) {
     routes.service(import_statistics);
@@ -52,21 +54,12 @@ async fn import_statistics(
     body: Upload,
 ) -> Result<HttpResponse> {
     let ImportQuery { from, system, name, rules } = query.into_inner();
-    let csv = accepts(&request, Format::Csv.media_type());
-    let work = move |_: &_| {
-        let rules =
-            rules.as_deref().map(Rules::parse).transpose().map_err(|error| error.at("rules"))?.unwrap_or_default();
-        let imported = import(&[Source { name: "body", bytes: &body.0 }], &Options { from, system, name, rules });
-        let imported = imported.map_err(|refusal| match from.or_else(|| detect(&body.0)) {
-            Some(_) => Error::from(refusal),
-            None => Error { code: Code::UnsupportedMediaType, ..refusal.into() },
-        })?;
-        if csv {
-            Ok(table(&imported.rows).to_bytes(Format::Csv)?)
-        } else {
-            serde_json::to_vec(&imported).map_err(Error::internal)
-        }
-    };
-    let bytes = context.heavy.run(work).await?;
-    Ok(HttpResponse::Ok().content_type(if csv { Format::Csv.media_type() } else { "application/json" }).body(bytes))
+    let rules = rules.as_deref().map(Rules::parse).transpose().map_err(|error| error.at("rules"))?.unwrap_or_default();
+    let run =
+        move |cancel: &Cancel| import::upload(&body.0, &Options { from, system, name, rules, cancel: cancel.clone() });
+    if !accepts(&request, Format::Csv.media_type()) {
+        return json_from(&context.heavy, run).await;
+    }
+    let log = context.heavy.run(move |cancel| Ok(import::table(&run(cancel)?.rows).to_bytes(Format::Csv)?)).await?;
+    Ok(HttpResponse::Ok().content_type(Format::Csv.media_type()).body(log))
 }

@@ -6,9 +6,9 @@ use breakeven_store::Write;
 use serde::Deserialize;
 use utoipa::ToSchema;
 
-use super::catalog::Registered;
+use super::Routes;
 use super::extract::Body;
-use super::{Routes, respond};
+use super::respond::{self, Saved};
 use crate::context::Context;
 use crate::error::Result;
 use crate::operations::catalog::parse_rule;
@@ -39,7 +39,7 @@ async fn get_upstream(context: Context) -> Result<Json<UpstreamStatus>> {
 /// and takes effect as soon as the backbone can be reached.
 #[utoipa::path(tag = "local node", request_body = UpstreamRule,
     params(("If-Match" = Option<String>, Header, description = "Only replace the rule with this `ETag`")),
-    responses((status = 200, description = "Replaced", body = Registered), (status = 201, description = "Created", body = Registered)),
+    responses((status = 200, description = "Replaced", body = Saved), (status = 201, description = "Created", body = Saved)),
 )]
 #[put("/api/v1/upstream/rules/{name}")]
 async fn put_upstream_rule(
@@ -50,11 +50,8 @@ async fn put_upstream_rule(
 ) -> Result<HttpResponse> {
     Node::of(&context)?;
     parse_rule(&body.0.rule, "rule")?;
-    let written = context
-        .store
-        .write_one(respond::conditional(&request, Write::put(RULES, &name, "text/plain", body.0.rule)))
-        .await?;
-    Ok(respond::written(&written).json(Registered { name: name.into_inner(), etag: written.etag.clone() }))
+    let write = respond::conditional(&request, Write::put(RULES, &name, "text/plain", body.0.rule));
+    Ok(respond::saved(&name, context.store.write_one(write).await?))
 }
 
 /// Delete a local node's rule

@@ -41,16 +41,7 @@ async fn check_plan(context: Context, FlatBody(request): FlatBody<CheckRequest>)
 #[utoipa::path(tag = "questions", request_body = RankingRequest, responses((status = 200, description = "The ranking", body = Ranking)))]
 #[post("/api/v1/rankings")]
 async fn rank_checks(context: Context, FlatBody(request): FlatBody<RankingRequest>) -> Result<HttpResponse> {
-    let mut candidates = Vec::new();
-    for CheckRequest { what_if, deployment } in request.checks {
-        let stored_name = what_if.sources.process.name().map(str::to_owned);
-        let asked = match what_if.resolve(&context).await {
-            Err(error) if !error.is_about_the_request() => return Err(error),
-            outcome => outcome,
-        };
-        let name = stored_name.or_else(|| Some(asked.as_ref().ok()?.name())).unwrap_or_default();
-        candidates.push((name, asked.map(|asked| (asked, deployment))));
-    }
+    let candidates = request.resolve(&context).await?;
     json_from(&context.heavy, move |cancel| check::rank(candidates, cancel)).await
 }
 

@@ -5,7 +5,7 @@ use actix_web::{HttpRequest, HttpResponse, HttpResponseBuilder, ResponseError};
 use breakeven_engine::Cancel;
 use breakeven_store::{Document, Write, Written};
 
-use super::extract::header_text;
+use super::extract::{condition, header_text};
 use crate::error::{Code, Error, Result};
 use crate::jobs::Lane;
 use crate::operations::documents::JSON;
@@ -28,11 +28,21 @@ impl ResponseError for Error {
     }
 }
 
-/// Holds a write to the request's `If-Match` and `If-None-Match: *`.
+/// Holds a write to the request's `If-Match` and `If-None-Match`.
 pub fn conditional(request: &HttpRequest, write: Write) -> Write {
-    // A tag that is not text matches nothing; it must not count as no condition.
-    let write = write.if_match(request.headers().get(header::IF_MATCH).map(|tags| tags.to_str().unwrap_or_default()));
-    if header_text(request, header::IF_NONE_MATCH) == Some("*") { write.if_absent() } else { write }
+    write.when(condition(request))
+}
+
+/// A document that was stored.
+#[derive(serde::Serialize, utoipa::ToSchema)]
+pub struct Saved {
+    name: String,
+    /// As the `ETag` header, for `If-Match`.
+    etag: String,
+}
+
+pub fn saved(name: &str, outcome: Written) -> HttpResponse {
+    written(&outcome).json(Saved { name: name.to_owned(), etag: outcome.etag })
 }
 
 /// 201 or 200, with the new `ETag`.

@@ -6,13 +6,14 @@ use breakeven_store::FeedKind::Subscription;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::extract::{Body, Text};
-use super::feeds::{self, ChangesQuery, ListQuery, if_match};
+use super::extract::{Body, Records, condition};
+use super::feeds::{self, ChangesQuery, ListQuery};
 use super::{Routes, respond};
 use crate::context::Context;
 use crate::error::{Code, Error, Result};
 use crate::operations::documents::text_of;
-use crate::operations::subscriptions::{self, Published, SubscriptionChange, SubscriptionRequest, SubscriptionView};
+use crate::operations::events::{self, Published};
+use crate::operations::subscriptions::{self, SubscriptionChange, SubscriptionRequest, SubscriptionView};
 
 pub fn routes(routes: &mut Routes) {
     routes.service(list_subscriptions).service(get_subscription).service(put_subscription);
@@ -57,6 +58,7 @@ async fn get_subscription(context: Context, name: Path<String>) -> Result<HttpRe
 /// Create or replace a subscription
 ///
 /// A new feed starts with the current matches. A replaced one goes on with the difference between the two rules.
+/// `If-Match` and `If-None-Match: *` make the write conditional.
 #[utoipa::path(tag = "subscriptions", request_body = SubscriptionRequest,
     params(("If-Match" = Option<String>, Header, description = "Only replace the subscription with this `ETag`")),
     responses((status = 200, description = "Replaced", body = SubscriptionView), (status = 201, description = "Created", body = SubscriptionView)),
@@ -68,7 +70,7 @@ async fn put_subscription(
     name: Path<String>,
     body: Body<SubscriptionRequest>,
 ) -> Result<HttpResponse> {
-    let written = subscriptions::put(&context, name.clone(), body.0, if_match(&request).map(str::to_owned)).await?;
+    let written = subscriptions::put(&context, name.clone(), body.0, condition(&request)).await?;
     Ok(respond::written(&written).json(SubscriptionView::of(context.store.feed(Subscription, &name).await?)?))
 }
 
@@ -79,7 +81,7 @@ async fn put_subscription(
 )]
 #[delete("/api/v1/subscriptions/{name}")]
 async fn delete_subscription(context: Context, request: HttpRequest, name: Path<String>) -> Result<HttpResponse> {
-    context.store.delete_feed(Subscription, &name, if_match(&request)).await?;
+    context.store.delete_feed(Subscription, &name, &condition(&request)).await?;
     Ok(HttpResponse::NoContent().finish())
 }
 
@@ -111,9 +113,9 @@ async fn get_subscription_changes(
     responses((status = 200, description = "The events are in the feeds", body = Published)),
 )]
 #[post("/api/v1/events")]
-async fn post_events(context: Context, body: Text) -> Result<Json<Published>> {
+async fn post_events(context: Context, body: Records) -> Result<Json<Published>> {
     if body.0.is_empty() {
         return Err(Error::new(Code::Syntax, "the body is empty; send the events in it"));
     }
-    Ok(Json(subscriptions::publish(&context, text_of(&body.0)?.into()).await?))
+    Ok(Json(events::publish(&context, text_of(&body.0)?.into()).await?))
 }

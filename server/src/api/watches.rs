@@ -6,8 +6,8 @@ use breakeven_store::FeedKind::Watch;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::extract::Body;
-use super::feeds::{self, ChangesQuery, ListQuery, if_match};
+use super::extract::{Body, condition};
+use super::feeds::{self, ChangesQuery, ListQuery};
 use super::{Routes, respond};
 use crate::context::Context;
 use crate::error::Result;
@@ -65,6 +65,7 @@ async fn get_watch(context: Context, name: Path<String>) -> Result<HttpResponse>
 ///
 /// Its question is asked again whenever its process, its model or the metadata that it reads changes. When another
 /// plan is better by more than the tolerated regret, the feed gets the old plan, the new plan and the saving.
+/// `If-Match` and `If-None-Match: *` make the write conditional.
 #[utoipa::path(tag = "watches", request_body = WatchRequest,
     params(("If-Match" = Option<String>, Header, description = "Only replace the watch with this `ETag`")),
     responses((status = 200, description = "Replaced", body = WatchView), (status = 201, description = "Created", body = WatchView)),
@@ -76,7 +77,7 @@ async fn put_watch(
     name: Path<String>,
     body: Body<WatchRequest>,
 ) -> Result<HttpResponse> {
-    let (written, watch) = watches::put(&context, &name, body.0, if_match(&request)).await?;
+    let (written, watch) = watches::put(&context, &name, body.0, &condition(&request)).await?;
     Ok(respond::written(&written).json(watch))
 }
 
@@ -87,7 +88,7 @@ async fn put_watch(
 )]
 #[delete("/api/v1/watches/{name}")]
 async fn delete_watch(context: Context, request: HttpRequest, name: Path<String>) -> Result<HttpResponse> {
-    context.store.delete_feed(Watch, &name, if_match(&request)).await?;
+    context.store.delete_feed(Watch, &name, &condition(&request)).await?;
     Ok(HttpResponse::NoContent().finish())
 }
 

@@ -4,9 +4,11 @@ use breakeven_engine::analysis::RobustPlan;
 use breakeven_engine::{Cancel, Level, Process};
 use serde_json::{Value, json};
 
-use super::ask::{choice, point, steps};
+use super::inputs::Inputs;
+use super::plans::{choice, point, steps};
 use super::print::{Printer, number, percent, section, table, time};
-use super::request::{Asking, Inputs, QuestionFlags, Request, named_number, named_range, overlay, share_out};
+use super::request::{Asking, QuestionFlags, Request, overlay, share_out};
+use super::values::{named_number, named_range};
 use crate::error::Result;
 use crate::operations::analysis::{BalanceRequest, RobustQuestion, pareto};
 use crate::operations::flat::Flat;

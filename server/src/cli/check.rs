@@ -7,10 +7,10 @@ use breakeven_engine::analysis::Verdict;
 use breakeven_engine::{Cancel, Level, Process};
 use serde_json::{Value, json};
 
-use super::ask::{choice, steps, summary};
-use super::files;
+use super::plans::{choice, steps, summary};
 use super::print::{Printer, number, percent, section, table, time};
-use super::request::{self, Asking, Request, overlay, share_out};
+use super::request::{Asking, Request, overlay, share_out};
+use super::{files, values};
 use crate::error::{Error, REFUSED, Result};
 use crate::operations::check::{Candidate, CheckRequest, RankedCheck, Ranking, rank};
 use crate::operations::flat::Flat;
@@ -27,7 +27,7 @@ pub struct Check {
     #[arg(long, value_name = "FILE")]
     deployed: Option<PathBuf>,
     /// How much more than the best plan it may cost [default: 10%]
-    #[arg(long, value_name = "SHARE", value_parser = request::number)]
+    #[arg(long, value_name = "SHARE", value_parser = values::number)]
     tolerated_regret: Option<f64>,
     #[command(flatten)]
     asking: Asking,
@@ -111,11 +111,10 @@ fn find_processes(folder: &Path, found: &mut Vec<PathBuf>) -> Result<()> {
     entries.sort_by_key(std::fs::DirEntry::file_name);
     for entry in entries {
         let path = entry.path();
-        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
         let is_process = |document: Value| document.get("operators").is_some();
         if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
             find_processes(&path, found)?;
-        } else if ["yaml", "yml", "json"].iter().any(|known| extension == *known)
+        } else if ["yaml", "yml", "json"].contains(&files::extension(&path).as_str())
             && !path.to_string_lossy().ends_with(&format!(".{PLAN_EXTENSION}"))
             && (path.with_extension(PLAN_EXTENSION).exists() || files::parse(&path).map_or(true, is_process))
         {

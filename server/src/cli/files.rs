@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use breakeven_engine::{Plan, document};
 use serde::Serialize;
@@ -83,7 +83,7 @@ pub fn write_with<T>(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<T>
         return fill(&mut File::create(path).map_err(failed)?);
     }
     // Writing through a symbolic link keeps the link.
-    let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path)).map_err(failed)?;
+    let target = real_path(path).map_err(failed)?;
     let folder = target.parent().unwrap_or(&target);
     // `File::create_new` gives the usual permissions, where a temporary file would be private.
     let new = tempfile::Builder::new().prefix(".breakeven-").make_in(folder, |path| File::create_new(path));
@@ -97,6 +97,10 @@ pub fn write_with<T>(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<T>
     Ok(outcome)
 }
 
+fn real_path(path: &Path) -> io::Result<PathBuf> {
+    fs::canonicalize(path).or_else(|_| std::path::absolute(path))
+}
+
 pub fn write_failed(path: &Path, cause: io::Error) -> Error {
     if path == STANDARD_STREAM { stdout_failed(cause) } else { Error::io(path, format!("cannot write it: {cause}")) }
 }
@@ -105,7 +109,7 @@ pub fn write_failed(path: &Path, cause: io::Error) -> Error {
 pub fn refuse_same_file(paths: &[&Path]) -> Result<()> {
     let mut seen = Vec::new();
     for &path in paths.iter().filter(|path| **path != STANDARD_STREAM && (path.is_file() || !path.exists())) {
-        let real = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let real = real_path(path).unwrap_or_else(|_| path.to_owned());
         if seen.contains(&real) {
             return Err(Error::io(path, "it is named twice and would be overwritten; choose another output"));
         }

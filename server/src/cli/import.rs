@@ -8,6 +8,7 @@ use breakeven_tables::Format;
 use indexmap::IndexMap;
 
 use super::files;
+use super::fit::read_rules;
 use super::print::{self, Printer};
 use crate::error::{Error, Result};
 use crate::operations::import::table;
@@ -48,7 +49,7 @@ pub struct Import {
 
 impl Import {
     pub fn run(self, printer: Printer) -> Result<()> {
-        let standard_output = Path::new("-");
+        let standard_output = Path::new(files::STANDARD_STREAM);
         if let (true, Some(engine)) = (self.show_rules, self.from) {
             return files::write(standard_output, Rules::built_in_text(engine).as_bytes());
         }
@@ -66,17 +67,18 @@ impl Import {
             return Err(Error::invalid(format!("{cause}; leave out --process to get the log alone")));
         }
         if let Some(path) = &self.output {
-            files::write_with(path, |output| Ok(table(&imported.rows).write(format, output)?))?;
+            files::write_with(path, |output| {
+                table(&imported.rows).write(format, output).map_err(|cause| files::write_failed(path, cause))
+            })?;
         }
         if let Some((path, draft)) = self.process.as_ref().zip(imported.process.as_ref()) {
-            let is_json = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
+            let is_json = files::extension(path) == "json";
             let json =
                 || breakeven_engine::document::parse::<serde_json::Value>(draft).map(|value| format!("{value:#}\n"));
             files::write(path, if is_json { json()? } else { draft.clone() }.as_bytes())?;
         }
-        if !self.outputs().any(|path| path == standard_output) {
-            printer.print(&imported, || self.summary(&imported))?;
-        }
+        let printer = printer.beside(self.output.as_deref()).beside(self.process.as_deref());
+        printer.print(&imported, || self.summary(&imported))?;
         imported.notes.iter().for_each(|note| printer.note(&format!("note: {note}")));
         Ok(())
     }
@@ -101,12 +103,7 @@ impl Import {
     }
 
     fn import(&self, paths: &[PathBuf]) -> Result<importers::Import> {
-        let rules = match &self.rules {
-            Some(path) => {
-                Rules::parse(&files::read_text(path)?).map_err(|error| error.in_file(path.display().to_string()))?
-            }
-            None => Rules::default(),
-        };
+        let rules = read_rules(self.rules.as_deref())?;
         let contents = paths
             .iter()
             .map(|path| Ok((path.display().to_string(), files::read(path)?)))
@@ -114,7 +111,13 @@ impl Import {
         let sources: Vec<Source> = contents.iter().map(|(name, bytes)| Source { name, bytes }).collect();
         Ok(importers::import(
             &sources,
-            &Options { from: self.from, system: self.system.clone(), name: self.name.clone(), rules },
+            &Options {
+                from: self.from,
+                system: self.system.clone(),
+                name: self.name.clone(),
+                rules,
+                ..Options::default()
+            },
         )?)
     }
 

@@ -7,8 +7,10 @@ mod check;
 mod files;
 mod fit;
 mod import;
+mod inputs;
 mod matching;
 mod picture;
+mod plans;
 mod print;
 mod request;
 mod serve;
@@ -17,6 +19,7 @@ mod shed;
 mod store;
 mod suggest;
 mod sweep;
+mod values;
 mod watch;
 
 use std::process::ExitCode;

@@ -12,8 +12,9 @@ use serde_json::{Value, json};
 use super::files;
 use super::fit::whole_runs;
 use super::print::Printer;
-use super::request::{Asking, as_map, named_number, number};
+use super::request::Asking;
 use super::sweep::Axes;
+use super::values::{as_map, named_number, number};
 use crate::error::{Error, Result};
 use crate::operations::picture::{PictureRequest, about_other_model};
 

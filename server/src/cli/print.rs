@@ -32,7 +32,8 @@ impl Printer {
 
     /// A printer that says nothing if the output file is standard output.
     pub fn beside(self, output: Option<&Path>) -> Self {
-        Self { silent: output.is_some_and(|path| path == STANDARD_STREAM || path == "/dev/stdout"), ..self }
+        let takes_it = output.is_some_and(|path| path == STANDARD_STREAM || path == "/dev/stdout");
+        Self { silent: self.silent || takes_it, ..self }
     }
 
     /// Prints `response` as one line of JSON, or else the text that `for_people` makes.
@@ -81,14 +82,19 @@ pub fn table(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> St
     let mut table = comfy_table::Table::new();
     table.load_style(presets::NOTHING).set_header(shown.iter().map(|&column| header[column]));
     table.add_rows(rows.iter().map(|row| shown.iter().map(|&column| row.get(column).map_or("", String::as_str))));
-    let is_number = |cell: &String| cell.trim_start_matches(['+', '-', '<']).starts_with(|c: char| c.is_ascii_digit());
     for (&position, column) in shown.iter().zip(table.column_iter_mut()) {
         column.set_padding((2, 0));
-        if cells(position).all(is_number) {
+        if cells(position).flat_map(|cell| cell.split(" to ")).all(is_quantity) {
             column.set_cell_alignment(CellAlignment::Right);
         }
     }
     table.trim_fmt() + "\n"
+}
+
+/// A number with at most a unit, and not a name that starts with a digit.
+fn is_quantity(text: &str) -> bool {
+    let (amount, unit) = text.split_once(' ').unwrap_or((text, ""));
+    amount.replace(['<', ',', '%', '×'], "").parse::<f64>().is_ok_and(f64::is_finite) && !unit.contains(' ')
 }
 
 /// A table under a title, or nothing if it has no rows.

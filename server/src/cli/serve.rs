@@ -85,8 +85,8 @@ fn stop_on_signal(context: Context) -> std::io::Result<()> {
 }
 
 /// Opens the store at `url`, or else the one in the user's data folder.
-pub async fn open_store(url: Option<String>, history: u32) -> Result<Store> {
+async fn open_store(url: Option<String>, history: u32) -> Result<Store> {
     let in_data_folder = || Some(format!("sqlite://{}", dirs::data_dir()?.join("breakeven/store.sqlite").display()));
     let url = url.or_else(in_data_folder).ok_or_else(|| Error::invalid("there is no data folder; give --store"))?;
-    Ok(Store::open(&url, Options { describe: catalog::describe, history }).await?)
+    Ok(Store::open(&url, Options { describe: catalog::describe, history, ..Options::default() }).await?)
 }

@@ -4,7 +4,7 @@ use breakeven_engine::Cancel;
 use breakeven_statistics::{SuggestedRun, Suggestions, suggest};
 use serde_json::json;
 
-use super::ask::point;
+use super::plans::point;
 use super::print::{Printer, percent, table, time};
 use super::request::Asking;
 use crate::error::Result;

@@ -9,7 +9,8 @@ use serde_json::json;
 
 use super::files;
 use super::print::{Format, Printer, number, percent, table};
-use super::request::{self, Asking, range};
+use super::request::Asking;
+use super::values::{self, range};
 use crate::error::{Error, Result};
 use crate::operations::sweep::{self, GridFormat};
 
@@ -55,7 +56,7 @@ pub struct Axes {
     #[arg(long, value_name = "MIN..MAX", value_parser = range, allow_hyphen_values = true)]
     y_range: Option<[f64; 2]>,
     /// Give cells to fewer regions while none costs more than this share above its best, such as 0.1 or 10%
-    #[arg(long, value_name = "SHARE", value_parser = request::number)]
+    #[arg(long, value_name = "SHARE", value_parser = values::number)]
     reduce: Option<f64>,
 }
 

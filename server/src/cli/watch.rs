@@ -7,7 +7,8 @@ use breakeven_engine::Plan;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::print::{Printer, number, percent, time};
+use super::plans::point;
+use super::print::{Printer, percent, time};
 use crate::error::{Code, Error, Result};
 use crate::operations::remote::{LONG_POLL_SECONDS, Remote};
 use crate::operations::watches::{WatchChange, WatchChangeType};
@@ -80,8 +81,7 @@ fn sentence(change: &WatchChange) -> String {
         systems => systems,
     };
     let priced = |plan: &Plan| format!("{} ({})", systems(plan), time(plan.time_ms));
-    let at: Vec<_> = change.at.iter().flatten().map(|(name, value)| format!("{name} = {}", number(*value))).collect();
-    let at = if at.is_empty() { String::new() } else { format!(", at {}", at.join(", ")) };
+    let at = change.at.as_ref().filter(|at| !at.is_empty()).map(|at| format!(", at {}", point(at))).unwrap_or_default();
     match (&change.old_plan, &change.new_plan, change.saving_ms) {
         (Some(old), Some(new), Some(saving_ms)) => {
             let share = change.saving.map(|share| format!(" ({})", percent(share.abs()))).unwrap_or_default();

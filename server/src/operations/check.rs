@@ -9,6 +9,7 @@ use utoipa::ToSchema;
 
 use super::flat::{Fields, Flat, each};
 use super::question::{Asked, WhatIf};
+use crate::context::Context;
 use crate::error::{Error, Problem, Result};
 
 /// A question, and the plan that is deployed.
@@ -53,7 +54,7 @@ impl Deployment {
 #[derive(ToSchema)]
 pub struct RankingRequest {
     #[schema(min_items = 1, max_items = 1000)]
-    pub checks: Vec<CheckRequest>,
+    checks: Vec<CheckRequest>,
 }
 
 impl Flat for RankingRequest {
@@ -63,6 +64,23 @@ impl Flat for RankingRequest {
             checks: Vec<Value>,
         }
         Ok(Self { checks: each("checks", fields.take::<Written>()?.checks)? })
+    }
+}
+
+impl RankingRequest {
+    /// A fault in one check stays with that check.
+    pub async fn resolve(self, context: &Context) -> Result<Vec<Candidate>> {
+        let mut candidates = Vec::new();
+        for CheckRequest { what_if, deployment } in self.checks {
+            let stored_name = what_if.sources.process.name().map(str::to_owned);
+            let asked = match what_if.resolve(context).await {
+                Err(error) if !error.is_about_the_request() => return Err(error),
+                outcome => outcome,
+            };
+            let name = stored_name.or_else(|| Some(asked.as_ref().ok()?.name())).unwrap_or_default();
+            candidates.push((name, asked.map(|asked| (asked, deployment))));
+        }
+        Ok(candidates)
     }
 }
 

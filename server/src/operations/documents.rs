@@ -6,7 +6,7 @@ use std::sync::Arc;
 use breakeven_engine::model::ModelFile;
 use breakeven_engine::process::ProcessFile;
 use breakeven_engine::{Model, Process, document, suggestion};
-use breakeven_store::Cache;
+use breakeven_store::{Cache, Document};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -80,8 +80,11 @@ impl<T: Stored> Loaded<T> {
 
     /// The stored document of that name.
     pub async fn stored(context: &Context, name: &str) -> Result<Arc<Self>> {
-        let file = || Some(format!("{}/{name}", T::COLLECTION));
-        match T::cache(context).get(&context.store, name, |stored| Self::parse(&stored.body, file())).await {
+        let parse = |stored: Document| {
+            let file = format!("{}/{name}", T::COLLECTION);
+            context.quick.run(move |_| Self::parse(&stored.body, Some(file)))
+        };
+        match T::cache(context).get(&context.store, name, parse).await {
             Err(error) if error.code == Code::NotFound => {
                 let stored = context.store.list(T::COLLECTION).await?;
                 let repair = suggestion(name, stored.iter().map(|entry| entry.name.as_str()));

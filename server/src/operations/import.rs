@@ -1,7 +1,17 @@
-//! An import's rows as a table.
+//! Imports an upload, and gives an import's rows as a table.
 
-use breakeven_importers::LogRow;
+use breakeven_importers::{Import, LogRow, Options, Source, detect, import};
 use breakeven_tables::Table;
+
+use crate::error::{Code, Error, Result};
+
+/// A file of no known engine gets a code of its own, so that a client can try it as a run log.
+pub fn upload(bytes: &[u8], options: &Options) -> Result<Import> {
+    import(&[Source { name: "body", bytes }], options).map_err(|refusal| match Error::from(refusal) {
+        error if error.code == Code::Cancelled || options.from.or_else(|| detect(bytes)).is_some() => error,
+        error => Error { code: Code::UnsupportedMediaType, ..error },
+    })
+}
 
 /// The run log, with the same columns whatever the engine.
 pub fn table(rows: &[LogRow]) -> Table {

@@ -104,7 +104,7 @@ impl Node {
     }
 
     pub async fn status(&self, store: &Store) -> Result<UpstreamStatus> {
-        let (Progress { subscription, cursor, .. }, error) = (Progress::load(store).await?, self.error.lock().clone());
+        let (Progress { subscription, cursor }, error) = (Progress::load(store).await?, self.error.lock().clone());
         let (url, revision) = (self.upstream.name(), cursor.unwrap_or(0));
         Ok(UpstreamStatus {
             url,
@@ -146,7 +146,7 @@ impl Node {
 
     /// The next changes, up to the end of an upstream write.
     async fn fetch(&self, progress: &Progress) -> Result<RemotePage<SubscriptionChange>> {
-        let Progress { subscription, cursor, .. } = progress.clone();
+        let Progress { subscription, cursor } = progress.clone();
         self.call(move |upstream| {
             let changes =
                 |after, wait| upstream.changes::<SubscriptionChange>("subscriptions", &subscription, after, wait);

@@ -1,7 +1,8 @@
 //! Starts the binary, as a command or as a server.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpStream;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
@@ -126,8 +127,19 @@ impl Server {
 
     /// With more arguments to `serve`. Without `--store`, it has a store of its own.
     pub fn with(arguments: &[&str]) -> Self {
+        Self::spawn(command(), arguments)
+    }
+
+    /// As [`Self::with`], in a shell that has run these commands.
+    pub fn after(prelude: &str, arguments: &[&str]) -> Self {
+        let mut shell = without_settings("sh");
+        shell.args(["-ec", &format!("{prelude}; exec \"$@\""), "sh", env!("CARGO_BIN_EXE_breakeven")]);
+        Self::spawn(shell, arguments)
+    }
+
+    fn spawn(mut command: Command, arguments: &[&str]) -> Self {
         let folder = Folder::new();
-        let mut child = command()
+        let mut child = command
             .args(["serve", "--format", "json"])
             .args(arguments)
             .env("BREAKEVEN_LISTEN", "127.0.0.1:0")
@@ -141,7 +153,7 @@ impl Server {
         let started: Value = serde_json::from_str(&line).unwrap_or_else(|_| panic!("{}", folder.read("log")));
         let agent = ureq::Agent::config_builder().http_status_as_error(false).proxy(None).max_idle_connections(0);
         let agent = agent.timeout_global(Some(Duration::from_secs(120))).build().into();
-        Self { url: started["url"].as_str().unwrap().to_owned(), child, folder, agent }
+        Self { url: started["url"].as_str().unwrap().replace("0.0.0.0", "127.0.0.1"), child, folder, agent }
     }
 
     /// What it has logged so far.
@@ -169,6 +181,14 @@ impl Server {
         };
         let (head, mut body) = response.unwrap_or_else(|error| panic!("{error}\n{}", self.log())).into_parts();
         Reply { status: head.status.as_u16(), headers: head.headers, body: body.with_config().read_to_vec().unwrap() }
+    }
+
+    /// Starts a request under `/api/v1/`, and sends all but the last `held_back` bytes of its body.
+    pub fn begin(&self, method: &str, path: &str, headers: &str, body: &str, held_back: usize) -> TcpStream {
+        let mut connection = TcpStream::connect(self.url.trim_start_matches("http://")).unwrap();
+        let head = format!("{method} /api/v1/{path} HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n{headers}");
+        write!(connection, "{head}Content-Length: {}\r\n\r\n{}", body.len(), &body[..body.len() - held_back]).unwrap();
+        connection
     }
 
     pub fn get(&self, path: &str) -> Reply {

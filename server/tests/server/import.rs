@@ -51,6 +51,8 @@ fn no_work_is_overwritten() {
 
     folder.write("plans.jsonl", PLAN);
     assert!(folder.run(&["import", "plans.jsonl", "-o", "./plans.jsonl"]).refusal().contains("overwritten"));
+    let twice = ["import", "plan.json", "-o", "new.jsonl", "--process", "./new.jsonl"];
+    assert!(folder.run(&twice).refusal().contains("overwritten"));
 }
 
 #[test]

@@ -10,10 +10,13 @@ mod calibrate;
 mod catalog;
 mod check;
 mod documents;
+#[cfg(unix)]
+mod durability;
 mod fit;
 mod import;
-#[cfg(unix)]
 mod manual;
+#[cfg(unix)]
+mod manual_examples;
 mod matching;
 mod node;
 mod questions;

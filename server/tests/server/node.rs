@@ -60,3 +60,29 @@ fn a_node_caches_what_its_rules_select_through_an_outage() {
     replacement.put("catalog/documents/new", &json!({"class": "DataSet", "title": "N", "rows": 11})).success();
     holds(&node, &["new", "private"]);
 }
+
+#[test]
+fn a_node_needs_a_token_that_may_write_upstream() {
+    let backbone = Server::with(&["--token", "write-secret", "--read-token", "read-secret"]);
+    let document = json!({"class": "Table", "title": "T"}).to_string();
+    backbone.send("PUT", "catalog/documents/orders", &[("authorization", "Bearer write-secret")], document).success();
+    let start = |token: &[&str]| {
+        let node = Server::with(&[&["--upstream", &backbone.url], token].concat());
+        node.put("upstream/rules/all", &json!({"rule": ALL})).success();
+        node
+    };
+    for (token, cause) in [
+        (&[][..], "send a token"),
+        (&["--upstream-token", "wrong-secret"], "the token is not valid"),
+        (&["--upstream-token", "read-secret"], "this token may only read"),
+    ] {
+        let node = start(token);
+        let status = eventually(|| Some(node.get("upstream").text()).filter(|status| status.contains(cause)));
+        eventually(|| node.log().contains(cause).then_some(()));
+        assert!(search(&node, ALL).is_empty() && !(status + &node.log()).contains("secret"));
+    }
+    // A secret that was read from a file often ends in a line break.
+    let node = start(&["--upstream-token", "write-secret\n"]);
+    holds(&node, &["orders"]);
+    assert_eq!(node.get("upstream").json()["connected"], true);
+}

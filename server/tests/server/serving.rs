@@ -12,14 +12,6 @@ fn question() -> Value {
     json!({"process": PROCESS, "model": MODEL})
 }
 
-/// Starts a request and sends all but the last `held_back` bytes of its body.
-fn begin(server: &Server, route: &str, headers: &str, body: &str, held_back: usize) -> TcpStream {
-    let mut connection = TcpStream::connect(server.url.trim_start_matches("http://")).unwrap();
-    let head = format!("POST /api/v1/{route} HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n{headers}");
-    write!(connection, "{head}Content-Length: {}\r\n\r\n{}", body.len(), &body[..body.len() - held_back]).unwrap();
-    connection
-}
-
 fn first_line(connection: &mut TcpStream) -> String {
     let mut start = [0; 12];
     connection.read_exact(&mut start).unwrap();
@@ -63,6 +55,32 @@ fn it_does_not_listen_beyond_loopback_without_a_token() {
 }
 
 #[test]
+fn beyond_loopback_the_token_is_the_guard() {
+    let mut server = Server::with(&words("--listen 0.0.0.0:0 --token write-secret --read-token read-secret"));
+    let (name, writer) = (("host", "plans.example:8080"), ("authorization", "Bearer write-secret"));
+    for path in ["processes", "/metrics"] {
+        server.send("GET", path, &[name], "").problem(401, "unauthorized");
+        server.send("GET", path, &[name, ("authorization", "Bearer read-secret")], "").success();
+    }
+    server.send("GET", "/ready", &[name], "").success();
+    server
+        .send("PUT", "processes/small", &[name, ("authorization", "Bearer read-secret")], PROCESS)
+        .problem(403, "forbidden");
+    server.send("PUT", "processes/small", &[name, writer, ("origin", "http://plans.example:8080")], PROCESS).success();
+    server.send("GET", "processes", &[name, writer, ("origin", "http://other.example")], "").problem(403, "forbidden");
+    assert_eq!(
+        server.send("GET", "models", &[writer, ("accept-encoding", "gzip")], "").header("content-encoding"),
+        "gzip"
+    );
+    let ask = ["ask", "small", "--model", "measured", "--server", &server.url];
+    assert!(Folder::new().run(&ask).refusal().contains("send a token"));
+
+    server = Server::with(&words("--listen 0.0.0.0:0 --token write-secret --allow-host plans.example"));
+    let status = |host| server.send("GET", "processes", &[("host", host), writer], "").status;
+    assert_eq!(["plans.example:8080", "127.0.0.1:8080", "other.example"].map(status), [200, 200, 403]);
+}
+
+#[test]
 fn every_route_needs_a_token_and_a_read_token_changes_nothing() {
     let mut server = Server::with(&words("--token old-secret,new-secret --read-token read-secret --log debug"));
     let with = |token: &str, method: &str, path: &str, body: &str| {
@@ -101,7 +119,7 @@ fn a_database_password_reaches_no_error() {
 fn past_a_limit_comes_a_refusal() {
     let server = Server::with(&["--max-document-mb", "1"]);
     let large = " ".repeat(1 << 21);
-    assert_eq!(first_line(&mut begin(&server, "what-if", "", &large, large.len())), "HTTP/1.1 413");
+    assert_eq!(first_line(&mut server.begin("POST", "what-if", "", &large, large.len())), "HTTP/1.1 413");
     let aliases = (0..30).map(|level| format!("a{}: &a{0} [*a{level}, *a{level}, *a{level}]\n", level + 1));
     let aliases = format!("a0: &a0 [1]\n{}", aliases.collect::<String>());
     server.send("POST", "what-if", &[], aliases).problem(422, "too_large");
@@ -115,10 +133,33 @@ fn past_a_limit_comes_a_refusal() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn a_body_is_held_to_its_limits_as_it_is_unpacked() {
+    let (folder, server) = (Folder::new(), Server::with(&["--max-document-mb", "5"]));
+    let post = |text: &str, cut_off: usize| {
+        folder.write("body", text);
+        folder.write("pack.sh", "gzip < body > body.gz");
+        folder.script("pack.sh", &[]).success();
+        let packed = std::fs::read(folder.path("body.gz")).unwrap();
+        server.send("POST", "what-if", &[("content-encoding", "GZip")], &packed[..packed.len() - cut_off])
+    };
+    let padded = |bytes: usize| question().to_string() + &" ".repeat(bytes - question().to_string().len());
+    post(&padded(5 << 20), 0).success();
+    post(&padded((5 << 20) + 1), 0).problem(413, "body_too_large");
+    post(&padded(1000), 4).problem(400, "syntax");
+    let values = format!("{{\"question\": [{}0]}}", "0,".repeat(2_000_000));
+    for path in ["watches/w", "models/m", "catalog/documents/d"] {
+        assert!(
+            server.send("PUT", path, &[], &values).problem(422, "too_large").to_string().contains("2000000 values")
+        );
+    }
+}
+
 #[test]
 fn overload_is_refused_questions_go_on_and_work_stops_when_its_client_leaves() {
     let server = Server::with(&words("--jobs 1 --queue 0"));
-    let client = begin(&server, "margins", "", &long_job().to_string(), 0);
+    let client = server.begin("POST", "margins", "", &long_job().to_string(), 0);
     await_metric(&server, "breakeven_jobs{lane=\"heavy\"} 1");
     let refused = server.post("sweeps", &question());
     assert_eq!(refused.header("retry-after"), "1");
@@ -128,6 +169,24 @@ fn overload_is_refused_questions_go_on_and_work_stops_when_its_client_leaves() {
     await_metric(&server, "breakeven_jobs{lane=\"heavy\"} 0");
     await_metric(&server, "route=\"/api/v1/margins\",status=\"499\"} 1");
     server.post("sweeps", &question()).success();
+}
+
+#[test]
+fn requests_that_wait_count_against_the_memory_for_bodies() {
+    // Each of these takes a quarter of it, however little of that its text is.
+    let server = Server::with(&words("--jobs 1 --max-document-mb 1 --max-upload-mb 1"));
+    let padded = long_job().to_string() + &"\n".repeat(10_000);
+    let start = |count: usize| {
+        let client = server.begin("POST", "margins", "", &padded, 0);
+        await_metric(&server, &format!("breakeven_jobs{{lane=\"heavy\"}} {count}"));
+        client
+    };
+    let clients = [1, 2, 3].map(start);
+    server.send("POST", "margins", &[], &padded).problem(429, "busy");
+    server.post("what-if", &question()).success();
+    drop(clients);
+    await_metric(&server, "breakeven_jobs{lane=\"heavy\"} 0");
+    drop([1, 2, 3].map(start));
 }
 
 #[test]
@@ -142,7 +201,7 @@ fn a_job_is_stopped_at_the_time_limit() {
 #[test]
 fn sigterm_finishes_a_running_request() {
     let (mut server, body) = (Server::start(), question().to_string());
-    let mut connection = begin(&server, "what-if", "Expect: 100-continue\r\n", &body, body.len());
+    let mut connection = server.begin("POST", "what-if", "Expect: 100-continue\r\n", &body, body.len());
     assert_eq!(first_line(&mut connection), "HTTP/1.1 100");
     server.terminate();
     eventually(|| server.log().contains("finishing").then_some(()));

@@ -112,3 +112,46 @@ fn events_reach_the_subscribers_whose_profiles_they_match() {
     let refusal = server.put("subscriptions/bad", &json!({"profiles": {"P": "a >"}}));
     assert!(refusal.status / 100 == 4 && refusal.text().contains("profiles.P"), "{}", refusal.text());
 }
+
+#[test]
+fn an_event_keeps_its_digits_and_takes_one_line() {
+    let server = Server::start();
+    server.put("subscriptions/s", &json!({"profiles": {"P": "a = 1"}})).success();
+    server.send("POST", "events", &[], "{\"a\": 1,\r\n\"id\": 123456789012345678901234567890}").success();
+    let page = server.get("subscriptions/s/changes").text();
+    assert!(page.contains("123456789012345678901234567890") && !page.contains(['\r', '\n']), "{page}");
+
+    let post = |member: String| server.send("POST", "events", &[], format!("{{\"a\": 1, \"b\": {member}}}"));
+    post("[".repeat(1000) + &"]".repeat(1000)).problem(400, "syntax");
+    assert_eq!(post(json!("x".repeat(1 << 20)).to_string()).problem(422, "too_large")["path"], "[0]");
+}
+
+#[test]
+fn subscriptions_that_test_too_many_attributes_for_one_filter_all_get_their_events() {
+    let server = Server::start();
+    let subscribe = |name: &str, count: u32| {
+        let profiles: Value = (0..count).map(|number| (format!("P{number}"), format!("{name}{number} = 1"))).collect();
+        server.put(&format!("subscriptions/{name}"), &json!({"profiles": profiles}))
+    };
+    subscribe("a", 20_001).problem(422, "too_large");
+    for name in ["a", "b", "c"] {
+        subscribe(name, 12_000).success();
+    }
+    let events = json!([{"a1": 1, "b2": 1, "c3": 1, "c4": 1}, {"b2": 1}, {"b2": 2}]);
+    assert_eq!(server.post("events", &events).json(), json!({"events": 3, "notifications": 4}));
+    assert_eq!(server.get("subscriptions/c/changes").json()["changes"][0]["profiles"], json!(["P3", "P4"]));
+}
+
+#[test]
+fn a_feed_is_not_replaced_by_a_request_that_expects_a_free_name() {
+    let server = Server::start();
+    let watch = json!({"question": {"process": "enrich-orders", "model": "measured"}});
+    for (path, body) in [("subscriptions/s", json!({"rule": LARGE})), ("watches/w", watch)] {
+        let put = |tag: &str| server.send("PUT", path, &[("if-none-match", tag)], body.to_string());
+        let created = put("*");
+        assert_eq!(created.status, 201);
+        put("*").problem(412, "precondition_failed");
+        put(created.header("etag")).problem(412, "precondition_failed");
+        assert_eq!(put("\"other\"").status, 200);
+    }
+}

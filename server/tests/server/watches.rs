@@ -102,6 +102,19 @@ fn a_watch_follows_its_model_its_process_and_its_candidates() {
 }
 
 #[test]
+fn a_watch_whose_rule_is_past_a_limit_holds_up_no_other() {
+    let watched = Watched::new(&two_systems(), json!({}));
+    let server = &watched.0;
+    server.put("processes/other", &reading(json!({"resource": "orders", "property": "rows"}))).success();
+    server.put("watches/other", &json!({"question": {"process": "other", "model": "two"}})).success();
+    let ties: Vec<_> = (0..5).map(|left| format!("v{left}{0} = v{1}{0}", ".p".repeat(8), left + 1)).collect();
+    let rule = format!("search A v0, A v1, A v2, A v3, A v4, A v5 register v0 where {}", ties.join(" and "));
+    server.put("processes/other", &reading(json!({"rule": rule, "property": "rows"}))).success();
+    assert_eq!(watched.grow(&[10_000]), ["heavy"]);
+    eventually(|| server.get("watches/other").json()["error"].as_str()?.contains("60 properties").then_some(()));
+}
+
+#[test]
 fn the_sample_names_the_new_plan() {
     let (server, binaries) = (Server::start(), Path::new(env!("CARGO_BIN_EXE_breakeven")).parent().unwrap());
     let path = format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap());

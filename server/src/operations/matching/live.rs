@@ -66,7 +66,7 @@ impl LiveSets {
 }
 
 pub(super) async fn head(context: &Context, set: &str) -> Result<Arc<Head>> {
-    match context.profile_sets.heads.get(&context.store, set, Head::parse).await {
+    match context.profile_sets.heads.get(&context.store, set, |head| std::future::ready(Head::parse(&head))).await {
         Err(error) if error.code == Code::NotFound => {
             context.profile_sets.forget(set);
             Err(not_stored(context, set).await)

@@ -5,7 +5,7 @@ mod advice;
 use std::time::Duration;
 
 use breakeven_engine::{Model, Plan, Process};
-use breakeven_store::{Feed, FeedKind, Rule, WatchInputs, WatchOutcome, Written};
+use breakeven_store::{Condition, Feed, FeedKind, Rule, WatchInputs, WatchOutcome, Written};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -16,7 +16,7 @@ use super::documents::Stored;
 use super::flat::Flat;
 use super::question::WhatIf;
 use crate::context::Context;
-use crate::error::{Error, Result};
+use crate::error::{Code, Error, Result};
 use advice::{Advice, Policy};
 pub use advice::{WatchChange, WatchChangeType};
 
@@ -101,7 +101,7 @@ impl WatchRequest {
         let asked = what_if.resolve(context).await.map_err(|error| error.at("question"))?;
         let bound = bound_parameters(&asked.process, &given).map(|(name, _)| name.clone()).collect();
         let policy = Policy { deployed: self.deployed.clone(), tolerated_regret: self.tolerated_regret(), bound };
-        context.quick.run(move |cancel| asked.solve(cancel, |problem| policy.advise(problem, last))).await
+        asked.lane(context).run(move |cancel| asked.solve(cancel, |problem| policy.advise(problem, last))).await
     }
 
     /// What the answer depends on, as far as the question can be read now, and a text that differs when that does.
@@ -117,7 +117,8 @@ impl WatchRequest {
         let bound: Vec<_> =
             process.iter().flat_map(|process| bound_parameters(process, &question)).map(|(_, source)| source).collect();
         let candidates = question.candidates.iter().map(|rule| parse_rule(rule, "candidates"));
-        let rule = Rule::any(bound.iter().map(|source| rule_of(source)).chain(candidates).flatten());
+        let readable = bound.iter().map(|source| rule_of(source)).chain(candidates).filter(Result::is_ok);
+        let rule = Rule::any(readable)?;
         let with_references = bound.iter().any(|source| steps_of(source).len() > 1);
         Ok((WatchInputs { documents, rule, with_references }, json!(bound).to_string()))
     }
@@ -125,7 +126,7 @@ impl WatchRequest {
 
 /// Whether an error is the server's and not the question's, so that trying again may help.
 fn is_passing(error: &Error) -> bool {
-    matches!(error.code.describe().0, 429 | 503)
+    matches!(error.code, Code::Busy | Code::StoreUnavailable)
 }
 
 fn outcome(state: &State, changes: &[WatchChange], inputs: Option<WatchInputs>) -> WatchOutcome {
@@ -141,7 +142,7 @@ pub async fn put(
     context: &Context,
     name: &str,
     request: WatchRequest,
-    if_match: Option<&str>,
+    condition: &Condition,
 ) -> Result<(Written, WatchView)> {
     if !(request.tolerated_regret() >= 0.0 && request.tolerated_regret().is_finite()) {
         return Err(Error::invalid("use a share that is not negative, such as 0.1 for 10%").at("tolerated_regret"));
@@ -152,7 +153,7 @@ pub async fn put(
     let (advice, changes) = request.advise(context, None).await?;
     let (inputs, fingerprint) = request.inputs(context).await?;
     let outcome = outcome(&State { advice, error: None, inputs: fingerprint }, &changes, Some(inputs));
-    let written = context.store.put_watch(name, &json!(request).to_string(), if_match, outcome).await?;
+    let written = context.store.put_watch(name, &json!(request).to_string(), condition, outcome).await?;
     Ok((written, WatchView::of(context.store.feed(FeedKind::Watch, name).await?)?))
 }
 
@@ -179,25 +180,37 @@ pub fn spawn(context: Context) {
 }
 
 async fn settle_due(context: &Context) -> Result<usize> {
-    let mut outcomes = Vec::new();
+    let (mut outcomes, mut failure) = (Vec::new(), None);
     for watch in context.store.due_watches(BATCH).await? {
-        let outcome = evaluate(context, &watch).await?;
-        outcomes.push((watch, outcome));
+        match evaluate(context, &watch).await {
+            Ok(outcome) => outcomes.push((watch, outcome)),
+            Err(error) if error.code == Code::StoreUnavailable => return Err(error),
+            // It stays due, and does not hold up the others.
+            Err(error) => failure = Some(error),
+        }
     }
     let count = outcomes.len();
     if count > 0 {
         context.store.settle_watches(outcomes).await?;
     }
-    Ok(count)
+    failure.filter(|_| count == 0).map_or(Ok(count), Err)
 }
 
 async fn evaluate(context: &Context, watch: &Feed) -> Result<WatchOutcome> {
     let (request, mut state) = stored(watch)?;
-    let (inputs, fingerprint) = request.inputs(context).await?;
-    let inputs = (fingerprint != state.inputs).then_some(inputs);
-    state.inputs = fingerprint;
+    let (answer, inputs) = match request.inputs(context).await {
+        Ok(inputs) => (request.advise(context, Some(state.advice.clone())).await, Some(inputs)),
+        Err(error) => (Err(error), None),
+    };
+    // The store would refuse to follow a rule that is past a limit, and with it every watch of the batch.
+    let is_past_a_limit = answer.as_ref().is_err_and(|error| error.code == Code::TooLarge);
+    let inputs = inputs.filter(|(_, fingerprint)| *fingerprint != state.inputs && !is_past_a_limit);
+    let inputs = inputs.map(|(inputs, fingerprint)| {
+        state.inputs = fingerprint;
+        inputs
+    });
     let mut changes = Vec::new();
-    match request.advise(context, Some(state.advice.clone())).await {
+    match answer {
         Err(error) if is_passing(&error) => return Err(error),
         Err(error) => {
             if state.error.replace(error.to_string()).is_none() {
