@@ -142,7 +142,7 @@ fn tables(input: &[u8]) -> bool {
     for column in table.columns() {
         assert_eq!(column.texts().unwrap().len(), table.rows());
         assert!(column.numbers().into_iter().flatten().flatten().all(f64::is_finite));
-        column.kind();
+        _ = (column.holds_numbers(), column.integers(), column.timestamps(), column.respelled_times('T'));
     }
 
     let mut lines = Vec::new();

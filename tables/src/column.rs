@@ -1,36 +1,35 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
+use chrono::DateTime;
 use polars::prelude::{DataType, Series, StringChunked, TimeUnit};
 
-use crate::cells::number::{self, Fault};
-use crate::cells::timestamp::{Order, Reader};
+use crate::cells::number::{self, DecimalMark, Evidence, Fault};
+use crate::cells::timestamp::{Order, Reader, is_iso_8601};
 use crate::cells::{is_missing, unguard};
 use crate::{Error, Format, Result, Table};
 
-/// What all the values of a column are.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
-    /// Whole numbers that fit 64 bits. A column with no value at all counts as this.
-    Integer,
-    /// Finite numbers.
-    Number,
-    /// Dates, or dates with times.
-    Timestamp,
-    /// Anything else.
-    Text,
-}
+/// The values that tell what a column holds. Times get fewer, since a text is tried in every spelling.
+const SAMPLED_NUMBERS: usize = 1000;
+const SAMPLED_TIMES: usize = 9;
 
 /// A column's values as the file held them: text for CSV and JSON Lines, any type for Parquet.
 #[derive(Debug, Clone)]
 pub(crate) struct Stored {
     pub(crate) series: Series,
+    decimal_mark: DecimalMark,
     as_text: OnceLock<Option<StringChunked>>,
+}
+
+impl Stored {
+    pub(crate) fn new(series: Series, decimal_mark: DecimalMark) -> Self {
+        Self { series, decimal_mark, as_text: OnceLock::new() }
+    }
 }
 
 impl From<Series> for Stored {
     fn from(series: Series) -> Self {
-        Self { series, as_text: OnceLock::new() }
+        Self::new(series, DecimalMark::Unknown)
     }
 }
 
@@ -47,28 +46,26 @@ impl<'a> Column<'a> {
         self.stored.series.name()
     }
 
-    /// The narrowest kind that holds every value. This reads the whole column.
-    pub fn kind(self) -> Kind {
-        if self.stored.series.dtype().is_temporal() {
-            return if self.timestamps().is_ok() { Kind::Timestamp } else { Kind::Text };
-        }
-        if self.integers().is_ok() {
-            Kind::Integer
-        } else if self.numbers().is_ok() {
-            Kind::Number
-        } else if self.timestamps().is_ok() {
-            Kind::Timestamp
-        } else {
-            Kind::Text
-        }
+    /// Whether it is meant as numbers: at least half of its first values are, or it has none. So one faulty cell is
+    /// refused by [`Column::numbers`], rather than hiding the whole column.
+    pub fn holds_numbers(self) -> bool {
+        let mut evidence = Evidence::default();
+        let sampled = self.values().map(|values| values.take(SAMPLED_NUMBERS).for_each(|text| evidence.add(text)));
+        sampled.is_ok() && evidence.is_numeric()
+    }
+
+    /// Whether it is meant as times: most of its first values are.
+    pub fn holds_times(self) -> bool {
+        let mut readers = [Order::DayFirst, Order::MonthFirst].map(Reader::new);
+        let vote = |text| if readers.iter_mut().any(|reader| reader.read(text).is_some()) { 1 } else { -1 };
+        self.values().is_ok_and(|values| values.take(SAMPLED_TIMES).map(vote).sum::<i32>() > 0)
     }
 
     /// Every cell's text without surrounding spaces; `None` for an empty cell.
     pub fn texts(self) -> Result<Vec<Option<&'a str>>> {
         let from_csv = self.table.format == Some(Format::Csv);
-        let cells = self.strings()?.downcast_iter().flat_map(|chunk| chunk.iter());
         let mut texts = Vec::with_capacity(self.table.rows());
-        texts.extend(cells.map(|cell| {
+        texts.extend(self.cells()?.map(|cell| {
             let text = Some(cell?.trim()).filter(|text| !text.is_empty())?;
             Some(if from_csv { unguard(text) } else { text })
         }));
@@ -80,7 +77,7 @@ impl<'a> Column<'a> {
         let dtype = self.stored.series.dtype();
         // A 32-bit float goes through its text, so that 0.1 stays 0.1.
         if !(dtype.is_integer() || *dtype == DataType::Float64) {
-            return self.parse(|text| number::parse(text, self.table.decimal_mark).map_err(describe));
+            return self.parse(|text| number::parse(text, self.stored.decimal_mark).map_err(describe));
         }
         let floats = self.cast(&DataType::Float64)?;
         let cells = floats.f64().map_err(|_| self.unreadable())?.downcast_iter().flat_map(|chunk| chunk.iter());
@@ -98,7 +95,7 @@ impl<'a> Column<'a> {
         }
         self.parse(|text| {
             text.parse().or_else(|_| {
-                let plain = number::plain(text, self.table.decimal_mark).map_err(describe)?;
+                let plain = number::plain(text, self.stored.decimal_mark).map_err(describe)?;
                 let exact = |value: &f64| value.fract() == 0.0 && value.abs() < 2f64.powi(53);
                 let from_float = || plain.parse().ok().filter(exact).map(|value| value as i64);
                 plain.parse().ok().or_else(from_float).ok_or("is not a whole number of at most 64 bits")
@@ -122,10 +119,24 @@ impl<'a> Column<'a> {
         counts.into_iter().enumerate().map(|(row, cell)| cell.map(|count| scale(row, count)).transpose()).collect()
     }
 
+    /// Times in another spelling than `2024-03-01`, as texts in that one, with `separator` before any time of day.
+    /// `None` if the column is spelled so already, or holds no times.
+    pub fn respelled_times(self, separator: char) -> Result<Option<Vec<Option<String>>>> {
+        if self.values()?.next().is_none_or(is_iso_8601) || !self.holds_times() {
+            return Ok(None);
+        }
+        let with_time = format!("%F{separator}%T%.f");
+        let spell = |(time, text): (Option<i64>, Option<&str>)| {
+            let pattern = if text?.contains(':') { &with_time } else { "%F" };
+            Some(DateTime::from_timestamp_nanos(time?).format(pattern).to_string())
+        };
+        Ok(Some(self.timestamps()?.into_iter().zip(self.cells()?).map(spell).collect()))
+    }
+
     /// A cell's `text` as Rust spells numbers, with all its digits; `None` if it is no number.
     pub fn plain_number<'t>(self, row: usize, text: &'t str) -> Result<Option<Cow<'t, str>>> {
-        let mark = self.table.decimal_mark;
-        if !mark.expects_comma() && text.parse::<f64>().is_ok_and(f64::is_finite) {
+        let mark = self.stored.decimal_mark;
+        if mark.expects_point() && text.parse::<f64>().is_ok_and(f64::is_finite) {
             return Ok(Some(text.into()));
         }
         match number::plain(text, mark) {
@@ -150,26 +161,31 @@ impl<'a> Column<'a> {
             });
             times.map(|times| (times, relied_on_order))
         };
+        if let Some(&order) = self.table.date_order.get() {
+            return Ok(read(order)?.0);
+        }
         let day_first = match read(Order::DayFirst) {
             Ok((times, false)) => return Ok(times),
             other => other,
         };
-        match (day_first, read(Order::MonthFirst)) {
-            (Ok((one, _)), Ok((other, _))) => match one.iter().zip(&other).position(|(a, b)| a != b) {
-                Some(row) => {
-                    let text = self.texts()?[row].unwrap_or_default();
-                    Err(self.error(row, format!("`{text}` may give the day or the month first; write year-month-day")))
-                }
-                None => Ok(one),
-            },
-            (Ok((times, _)), Err(_)) | (Err(_), Ok((times, _))) => Ok(times),
-            (Err(one), Err(other)) => Err(if one.line >= other.line { one } else { other }),
-        }
+        let (order, times) = match (day_first, read(Order::MonthFirst)) {
+            (Ok((one, _)), Ok((other, _))) => {
+                let Some(row) = one.iter().zip(&other).position(|(a, b)| a != b) else { return Ok(one) };
+                let text = self.texts()?[row].unwrap_or_default();
+                let cause = format!("`{text}` may give the day or the month first; write year-month-day");
+                return Err(self.error(row, cause));
+            }
+            (Ok((times, _)), Err(_)) => (Order::DayFirst, times),
+            (Err(_), Ok((times, _))) => (Order::MonthFirst, times),
+            (Err(one), Err(other)) => return Err(if one.line >= other.line { one } else { other }),
+        };
+        self.table.date_order.get_or_init(|| order);
+        Ok(times)
     }
 
     fn parse<T>(self, mut read: impl FnMut(&str) -> std::result::Result<T, &'static str>) -> Result<Vec<Option<T>>> {
         let mut values = Vec::with_capacity(self.table.rows());
-        for cell in self.strings()?.downcast_iter().flat_map(|chunk| chunk.iter()) {
+        for cell in self.cells()? {
             let text = cell.unwrap_or_default().trim();
             if !text.starts_with(|first: char| first.is_ascii_digit()) && is_missing(text) {
                 values.push(None);
@@ -187,9 +203,16 @@ impl<'a> Column<'a> {
         Ok(chunks.flat_map(|chunk| chunk.iter().map(Option::<&i64>::copied)).collect())
     }
 
-    pub(crate) fn strings(self) -> Result<&'a StringChunked> {
+    /// Every cell as text, just as it stands.
+    pub(crate) fn cells(self) -> Result<impl Iterator<Item = Option<&'a str>>> {
         let cast = || self.cast(&DataType::String).ok()?.str().ok().cloned();
-        self.stored.as_text.get_or_init(cast).as_ref().ok_or_else(|| self.unreadable())
+        let strings = self.stored.as_text.get_or_init(cast).as_ref().ok_or_else(|| self.unreadable())?;
+        Ok(strings.downcast_iter().flat_map(|chunk| chunk.iter()))
+    }
+
+    /// The cells that are not missing.
+    fn values(self) -> Result<impl Iterator<Item = &'a str>> {
+        Ok(self.cells()?.flatten().map(str::trim).filter(|text| !is_missing(text)))
     }
 
     fn cast(self, dtype: &DataType) -> Result<Series> {

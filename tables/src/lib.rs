@@ -13,8 +13,7 @@ mod table;
 mod write;
 
 pub use cells::is_missing;
-pub use column::{Column, Kind};
+pub use column::Column;
 pub use error::{Error, Result};
 pub use format::Format;
-pub use read::{MAX_CELLS, MAX_COLUMNS};
 pub use table::{Table, fold_name};

@@ -1,6 +1,10 @@
-use polars::prelude::{Float64Chunked, Int64Chunked, IntoSeries, NewChunkedArray, Series, StringChunked, TimeUnit};
+use std::collections::HashMap;
+use std::sync::{Arc, OnceLock};
 
-use crate::cells::number::DecimalMark;
+use indexmap::IndexMap;
+use polars::prelude::{Float64Chunked, Int64Chunked, IntoSeries, NewChunkedArray, PlSmallStr, StringChunked};
+
+use crate::cells::timestamp::Order;
 use crate::column::Stored;
 use crate::{Column, Error, Format, Result};
 
@@ -19,12 +23,16 @@ use crate::{Column, Error, Format, Result};
 /// ```
 #[derive(Debug, Clone, Default)]
 pub struct Table {
-    pub(crate) file: String,
+    file: String,
+    /// The format that it was read from.
     pub(crate) format: Option<Format>,
-    pub(crate) columns: Vec<Stored>,
+    columns: IndexMap<PlSmallStr, Stored>,
+    /// The first column of each folded name.
+    folded: OnceLock<HashMap<String, usize>>,
     /// Each row's line in the file; empty for a table made in memory.
-    pub(crate) lines: Vec<u32>,
-    pub(crate) decimal_mark: DecimalMark,
+    lines: Vec<u32>,
+    /// Shared by a file's batches: once a date has shown whether the day comes first, that holds for all later ones.
+    pub(crate) date_order: Arc<OnceLock<Order>>,
 }
 
 /// A column's name as it is compared: in lower case, with `_` for spaces and hyphens.
@@ -39,19 +47,13 @@ impl Table {
         Self::default()
     }
 
+    pub(crate) fn of_file(file: &str, format: Format, columns: impl Iterator<Item = Stored>, lines: Vec<u32>) -> Self {
+        columns.fold(Self { file: file.to_owned(), format: Some(format), lines, ..Self::default() }, Self::with)
+    }
+
     /// The number of rows, without the header and empty rows.
     pub fn rows(&self) -> usize {
-        self.columns.first().map_or(self.lines.len(), |column| column.series.len())
-    }
-
-    /// The name of the file that it was read from.
-    pub fn file(&self) -> &str {
-        &self.file
-    }
-
-    /// The format that it was read from.
-    pub fn format(&self) -> Option<Format> {
-        self.format
+        self.columns.first().map_or(self.lines.len(), |(_, column)| column.series.len())
     }
 
     /// The line on which a row starts, from 1. For Parquet it is the row's number.
@@ -61,15 +63,15 @@ impl Table {
 
     /// The columns in the file's order.
     pub fn columns(&self) -> impl ExactSizeIterator<Item = Column<'_>> {
-        self.columns.iter().map(|stored| Column { table: self, stored })
+        self.columns.values().map(|stored| Column { table: self, stored })
     }
 
     /// The column of that name, or else the one whose name differs only as [`fold_name`] allows.
     pub fn column(&self, name: &str) -> Option<Column<'_>> {
-        self.columns().find(|column| column.name() == name).or_else(|| {
-            let folded = fold_name(name);
-            self.columns().find(|column| fold_name(column.name()) == folded)
-        })
+        let fold_all = || self.columns.keys().enumerate().rev().map(|(at, name)| (fold_name(name), at)).collect();
+        let alike = || self.folded.get_or_init(fold_all).get(&fold_name(name)).copied();
+        let at = self.columns.get_index_of(name).or_else(alike)?;
+        Some(Column { table: self, stored: &self.columns[at] })
     }
 
     /// As [`Table::column`], with an error that suggests the nearest name or lists those there are.
@@ -94,36 +96,23 @@ impl Table {
 
     /// Adds a column of text, in place of any column of that name.
     pub fn with_texts<S: AsRef<str>>(self, name: &str, values: impl IntoIterator<Item = Option<S>>) -> Self {
-        self.with(StringChunked::from_iter_options(name.into(), values.into_iter()).into_series())
+        self.with(StringChunked::from_iter_options(name.into(), values.into_iter()).into_series().into())
     }
 
     /// Adds a column of numbers. One that is not finite becomes an empty cell.
     pub fn with_numbers(self, name: &str, values: impl IntoIterator<Item = Option<f64>>) -> Self {
         let finite = values.into_iter().map(|cell| cell.filter(|value| value.is_finite()));
-        self.with(Float64Chunked::from_iter_options(name.into(), finite).into_series())
+        self.with(Float64Chunked::from_iter_options(name.into(), finite).into_series().into())
     }
 
     /// Adds a column of whole numbers.
     pub fn with_integers(self, name: &str, values: impl IntoIterator<Item = Option<i64>>) -> Self {
-        self.with(Int64Chunked::from_iter_options(name.into(), values.into_iter()).into_series())
+        self.with(Int64Chunked::from_iter_options(name.into(), values.into_iter()).into_series().into())
     }
 
-    /// Adds a column of times, given as nanoseconds since 1970 in UTC.
-    pub fn with_timestamps(self, name: &str, values: impl IntoIterator<Item = Option<i64>>) -> Self {
-        let counts = Int64Chunked::from_iter_options(name.into(), values.into_iter());
-        self.with(counts.into_datetime(TimeUnit::Nanoseconds, None).into_series())
-    }
-
-    /// Adds another table's column as it is.
-    pub fn with_column(self, column: Column<'_>) -> Self {
-        self.with(column.stored.series.clone())
-    }
-
-    fn with(mut self, series: Series) -> Self {
-        match self.columns.iter_mut().find(|column| column.series.name() == series.name()) {
-            Some(column) => *column = series.into(),
-            None => self.columns.push(series.into()),
-        }
+    fn with(mut self, column: Stored) -> Self {
+        self.columns.insert(column.series.name().clone(), column);
+        self.folded.take();
         self
     }
 }

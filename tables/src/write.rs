@@ -1,9 +1,9 @@
 use std::borrow::Cow;
-use std::io::Write;
+use std::io::{self, Write};
 
 use polars::prelude::{
-    CsvWriter, DataFrame, DataType, IntoColumn, JsonFormat, JsonWriter, NewChunkedArray, ParquetWriter, SerWriter,
-    StringChunked,
+    CsvWriter, DataFrame, DataType, IntoColumn, JsonFormat, JsonWriter, NewChunkedArray, ParquetWriter, PolarsError,
+    SerWriter, StringChunked,
 };
 
 use crate::cells::{needs_guard, unguard};
@@ -12,7 +12,7 @@ use crate::{Column, Error, Format, Result, Table};
 impl Table {
     /// Writes the table. In CSV, text that a spreadsheet would run as a formula gets an apostrophe before it, which
     /// the reader takes off again.
-    pub fn write(&self, format: Format, output: &mut dyn Write) -> Result<()> {
+    pub fn write(&self, format: Format, output: &mut dyn Write) -> io::Result<()> {
         self.write_followed_by(&mut std::iter::empty(), format, output)
     }
 
@@ -22,7 +22,7 @@ impl Table {
         more: &mut dyn Iterator<Item = Table>,
         format: Format,
         output: &mut dyn Write,
-    ) -> Result<()> {
+    ) -> io::Result<()> {
         let first = self.frame(format)?;
         let schema = first.schema().clone();
         let mut frames = std::iter::once(Ok(first)).chain(more.map(|table| table.frame(format)));
@@ -50,8 +50,9 @@ impl Table {
         }
     }
 
-    fn frame(&self, format: Format) -> Result<DataFrame> {
-        let columns = self.columns().map(|column| outgoing(column, format)).collect::<Result<_>>()?;
+    fn frame(&self, format: Format) -> io::Result<DataFrame> {
+        let columns =
+            self.columns().map(|column| outgoing(column, format)).collect::<Result<_>>().map_err(io::Error::other)?;
         let mut frame = DataFrame::new(self.rows(), columns).map_err(failed)?;
         frame.align_chunks();
         Ok(frame)
@@ -60,7 +61,8 @@ impl Table {
     /// As [`Table::write`], into memory.
     pub fn to_bytes(&self, format: Format) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
-        self.write(format, &mut bytes)?;
+        self.write(format, &mut bytes)
+            .map_err(|cause| Error::new("", format!("the table cannot be written: {cause}")))?;
         Ok(bytes)
     }
 }
@@ -72,8 +74,7 @@ fn outgoing(column: Column<'_>, format: Format) -> Result<polars::prelude::Colum
         return Ok(column.stored.series.clone().with_name(name).into_column());
     }
     let from_csv = column.table.format == Some(Format::Csv);
-    let cells = column.strings()?.downcast_iter().flat_map(|chunk| chunk.iter());
-    let texts = cells.map(|cell| cell.map(|text| spell(if from_csv { unguard(text) } else { text })));
+    let texts = column.cells()?.map(|cell| cell.map(|text| spell(if from_csv { unguard(text) } else { text })));
     Ok(StringChunked::from_iter_options(name, texts).into_column())
 }
 
@@ -81,6 +82,10 @@ fn guard(text: &str, format: Format) -> Cow<'_, str> {
     if format == Format::Csv && needs_guard(text) { format!("'{text}").into() } else { text.into() }
 }
 
-fn failed(cause: polars::prelude::PolarsError) -> Error {
-    Error::new("", format!("the table could not be written: {cause}"))
+/// A full disk or a closed pipe keeps its kind, which the caller acts on.
+fn failed(cause: PolarsError) -> io::Error {
+    match &cause {
+        PolarsError::IO { error, .. } => io::Error::new(error.kind(), cause),
+        _ => io::Error::other(cause),
+    }
 }

@@ -9,7 +9,8 @@ pub fn is_missing(text: &str) -> bool {
     MARKS.iter().any(|mark| text.eq_ignore_ascii_case(mark))
 }
 
-const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
+/// Spreadsheets for East Asian languages also take the full-width signs.
+const FORMULA_STARTS: [char; 11] = ['=', '+', '-', '@', '\t', '\r', '\n', '＝', '＋', '－', '＠'];
 
 /// Whether a spreadsheet would run this text, or `unguard` would take an apostrophe from it.
 pub(crate) fn needs_guard(text: &str) -> bool {

@@ -71,3 +71,8 @@ impl Reader {
         })
     }
 }
+
+/// Whether it starts as `2024-03-01` does.
+pub(crate) fn is_iso_8601(text: &str) -> bool {
+    text.split_once('-').is_some_and(|(year, _)| year.len() == 4 && year.bytes().all(|byte| byte.is_ascii_digit()))
+}

@@ -7,12 +7,14 @@ use polars::prelude::{CsvReadOptions, DataType, Field, PolarsResult, Schema, Ser
 
 use super::layout::Layout;
 use super::records::{Quoting, Record};
-use super::{Receiver, check_size};
+use super::{BatchSize, Receiver, limits};
+use crate::column::Stored;
 use crate::{Error, Format, Result, Table};
 
-pub(super) fn read(text: &str, file: &str, rows: usize, receive: Receiver<'_>) -> Result<()> {
+pub(super) fn read(text: &str, file: &str, size: BatchSize, receive: Receiver<'_>) -> Result<()> {
     let mut layout = Layout::find(text, file)?;
-    let mut block = Vec::new();
+    let width = layout.names.len();
+    let (rows, mut block, mut cells) = (size.rows_of(width), Vec::new(), 0);
     loop {
         block.clear();
         let mut lines = Vec::new();
@@ -20,20 +22,16 @@ pub(super) fn read(text: &str, file: &str, rows: usize, receive: Receiver<'_>) -
             let Some(record) = layout.body.next() else { break };
             if append(record, &layout, &mut block).map_err(|cause| Error::new(file, cause).at_line(record.line))? {
                 lines.push(record.line as u32);
-                check_size(file, layout.names.len(), lines.len())?;
+                cells += width;
+                limits::check_cells(file, cells, text.len() - layout.body.rest.len())?;
             }
         }
         let columns = split(&block, &layout).map_err(|cause| Error::new(file, format!("this is not CSV: {cause}")))?;
         if columns.iter().any(|column| column.len() != lines.len()) {
             return Err(Error::new(file, "this is not CSV: its quotation marks do not pair up"));
         }
-        let table = Table {
-            file: file.to_owned(),
-            format: Some(Format::Csv),
-            columns: columns.into_iter().map(Into::into).collect(),
-            lines,
-            decimal_mark: layout.decimal_mark,
-        };
+        let columns = columns.into_iter().zip(&layout.decimal_marks).map(|(series, &mark)| Stored::new(series, mark));
+        let table = Table::of_file(file, Format::Csv, columns, lines);
         let left = layout.body.rest.len();
         if !receive(table, 1.0 - left as f64 / text.len() as f64) || left == 0 {
             return Ok(());
@@ -58,17 +56,19 @@ fn append(record: Record<'_>, layout: &Layout<'_>, block: &mut Vec<u8>) -> std::
     if width == columns && record.quoting != Quoting::Loose && !record.text.starts_with('\u{feff}') {
         block.extend_from_slice(record.text.as_bytes());
     } else {
-        let mut fields = record.fields(separator);
+        let fields = record.fields(separator);
         if fields.len() > columns {
             let mark = char::from(separator).escape_default();
             return Err(format!(
-                "this row has {} fields and the header {columns}; put a value that holds `{mark}` in quotation marks",
-                fields.len()
+                "this row has {width} fields and the header {columns}; put a value that holds `{mark}` in quotation marks"
             ));
         }
-        fields.resize(columns, String::new());
         let quoted: Vec<String> = fields.iter().map(|field| format!("\"{}\"", field.replace('"', "\"\""))).collect();
         block.extend_from_slice(quoted.join(&char::from(separator).to_string()).as_bytes());
+        if fields.is_empty() {
+            block.extend_from_slice(b"\"\"");
+        }
+        block.resize(block.len() + columns - fields.len().max(1), separator);
     }
     block.push(b'\n');
     Ok(true)
@@ -82,6 +82,8 @@ fn split(block: &[u8], layout: &Layout<'_>) -> PolarsResult<Vec<Series>> {
     let schema: Schema = names.map(|name| Field::new(name.into(), DataType::String)).collect();
     let frame = CsvReadOptions::default()
         .with_has_header(false)
+        // This sets only the number of parts, 16 a thread, which all threads share. Each part allocates every column.
+        .with_n_threads(Some(1))
         .with_schema(Some(Arc::new(schema)))
         .map_parse_options(|options| options.with_separator(layout.separator))
         .into_reader_with_file_handle(Cursor::new(block))

@@ -1,5 +1,9 @@
 //! Cuts CSV text into records. polars splits the fields, but it cannot say which line a row came from.
 
+use std::borrow::Cow;
+
+use super::limits::MAX_COLUMNS;
+
 /// One record: a line, or several where a quoted field holds line ends.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Record<'a> {
@@ -51,12 +55,20 @@ impl<'a> Iterator for Records<'a> {
     }
 }
 
-impl Record<'_> {
-    /// The fields without quotes and surrounding spaces, and without the empty ones at the end.
-    pub(super) fn fields(self, separator: u8) -> Vec<String> {
+impl<'a> Record<'a> {
+    /// The fields without quotes and surrounding spaces, and without the empty ones at the end. Of too many, one more
+    /// than [`MAX_COLUMNS`] are given.
+    pub(super) fn fields(self, separator: u8) -> Vec<Cow<'a, str>> {
         let mut fields = Vec::new();
         walk(self.text, separator, |field, quoted| {
-            fields.push(if quoted { field.trim().replace("\"\"", "\"") } else { field.trim().to_owned() });
+            let field = field.trim();
+            if fields.len() < MAX_COLUMNS || (fields.len() == MAX_COLUMNS && !field.is_empty()) {
+                fields.push(if quoted && field.contains('"') {
+                    field.replace("\"\"", "\"").into()
+                } else {
+                    Cow::from(field)
+                });
+            }
         });
         fields.truncate(fields.iter().rposition(|field| !field.is_empty()).map_or(0, |last| last + 1));
         fields

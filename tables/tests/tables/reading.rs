@@ -1,4 +1,4 @@
-use breakeven_tables::{Kind, Result, Table};
+use breakeven_tables::{Format, Result, Table};
 
 fn read(text: &str) -> Result<Table> {
     Table::from_bytes(text.as_bytes(), "t")
@@ -39,6 +39,63 @@ fn every_way_to_save_a_table_reads_the_same() {
 }
 
 #[test]
+fn other_columns_do_not_turn_decimals_into_thousands() {
+    assert_eq!(numbers("host,v\n\"192.168.100.101\",12.345\n"), Ok(vec![12.345]));
+    assert_eq!(numbers("parts,v\n\"1,2\",12.345\n\"3,4\",0.125\n"), Ok(vec![12.345, 0.125]));
+    assert_eq!(numbers("version;v\n1.2;1,234\n1.3;0,5\n"), Ok(vec![1.234, 0.5]));
+    assert_eq!(numbers("share;v\n0,5;1.234\n"), Ok(vec![1234.0]));
+}
+
+#[test]
+fn the_lines_of_a_quoted_text_do_not_choose_the_separator() {
+    assert_eq!(numbers("v,query\n1,\"set a;go\nset b;go\nset c;go\nset d;go\"\n"), Ok(vec![1.0]));
+    assert_eq!(numbers("event\tv\n{\"a\": 1}\t2\n"), Ok(vec![2.0]));
+}
+
+#[test]
+fn one_faulty_cell_does_not_change_what_a_column_holds() {
+    let table = read("n,t,word,none\n1,2024-03-01,a,\n#DIV/0!,soon,b,\n2.5,13/03/2024,3,NA").unwrap();
+    let holds: Vec<_> = table.columns().map(|column| (column.holds_numbers(), column.holds_times())).collect();
+    assert_eq!(holds, [(true, false), (false, true), (false, false), (true, false)]);
+}
+
+#[test]
+fn the_order_of_day_and_month_holds_for_later_batches() {
+    let mut days = Vec::new();
+    let mut receive = |table: Table, _| {
+        days.extend(table.require("v").unwrap().timestamps().unwrap()[0].map(|time| time / 86_400_000_000_000));
+        true
+    };
+    Table::in_batches(b"id,v\n1,31/01/1970\n2,01/02/1970", "t", 1, &mut receive).unwrap();
+    assert_eq!(days, [30, 31]);
+}
+
+#[test]
+fn a_small_file_cannot_stand_for_a_huge_table() {
+    let refusal = |bytes: &[u8]| {
+        let mut receive = |table: Table, _| table.rows() * table.columns().len() <= 2_000_000;
+        Table::in_batches(bytes, "t", 1 << 15, &mut receive).unwrap_err().message
+    };
+    let names = |count: usize| (0..count).map(|at| format!("c{at}"));
+    let header = |count| names(count).collect::<Vec<_>>().join(",");
+    let object =
+        |count| format!("{{{}}}", names(count).map(|name| format!("{name:?}:1")).collect::<Vec<_>>().join(","));
+    assert_eq!(read(&header(10_000)).unwrap().columns().len(), 10_000);
+    for text in [header(10_001), header(50_000), object(10_001)] {
+        assert_eq!(refusal(text.as_bytes()), "there are more than 10000 columns");
+    }
+    let short_rows = format!("{}\n{}", header(10_000), "1,1\n".repeat(3000));
+    assert!(read(&short_rows).unwrap_err().message.contains("100 cells for each byte"));
+    let late_keys = "{}\n".repeat(10_000) + &object(10_000) + &"{}\n".repeat(10_000);
+    assert!(refusal(late_keys.as_bytes()).contains("100 cells for each byte"));
+
+    let (constant, mut parquet) = (Table::new().with_integers("v", vec![Some(1); 1_000_000]), Vec::new());
+    constant.write_followed_by(&mut std::iter::repeat_n(constant.clone(), 24), Format::Parquet, &mut parquet).unwrap();
+    assert_eq!(Table::count_rows(&parquet, "t"), Ok(25_000_000));
+    assert!(refusal(&parquet).contains("100 cells for each byte"));
+}
+
+#[test]
 fn rows_know_their_lines_in_any_batch_size() {
     let text = "title\n\nv,note\n1,\"two\nlines\"\n\n2,5\" pipe\n3\n";
     for rows in 1..5 {
@@ -58,7 +115,7 @@ fn integers_stay_exact_beside_fractions_and_gaps() {
     let table =
         read("{\"v\": 9007199254740993, \"w\": 1}\n{\"v\": 2.0, \"w\": 0.5}\n{\"v\": \"NA\", \"x\": \"NA\"}").unwrap();
     assert_eq!(table.require("v").unwrap().integers(), Ok(vec![Some(9_007_199_254_740_993), Some(2), None]));
-    assert_eq!(table.require("w").unwrap().kind(), Kind::Number);
+    assert_eq!(table.require("w").unwrap().numbers(), Ok(vec![Some(1.0), Some(0.5), None]));
     assert_eq!(table.require("x").unwrap().texts(), Ok(vec![None, None, Some("NA")]));
 }
 
@@ -92,6 +149,11 @@ fn what_is_wrong_or_could_mean_two_things_is_refused_with_its_line() {
         ("w,v\n1,2\n1,\"2\n3,4", "t:3: a quotation mark opens here and never closes"),
         ("v,v\n1,2", "t:1: the header has two columns `v`"),
         ("{\"v\": 1}\n{\"v\": }", "t:2: the row that starts here is not a JSON object"),
+        ("{\"v\": NaN}", "t:1: the row that starts here is not a JSON object: expected value; write null"),
+        ("// export\n{\"v\": 1, \"w\": 2}\n", "t:1: JSON cannot have a title or a comment"),
+        ("```json\n[\n {\n  \"v\": 1\n }\n]\n```", "t:1: JSON cannot have a title or a comment"),
+        ("parts,v\n\"1,2\",12.345", "t:2: column `v`: `12.345` may have decimals or grouped"),
+        ("a\tb\tv\n1,5\t2.5\t12.345", "t:2: column `v`: `12.345` may have decimals or grouped"),
         ("a,b\n1,2", "t: there is no column `v`; the columns are a, b"),
         (" \n", "t: the file is empty"),
         ("PAR1\0PAR1", "t: this Parquet file cannot be read"),
