@@ -119,7 +119,7 @@ async fn normalize_log(
     let encode = move |normalized: Normalized| {
         let mut bytes = Vec::new();
         match format {
-            Some(format) => normalized.write(format, &mut bytes)?,
+            Some(format) => normalized.write(format, &mut bytes).map_err(Error::internal)?,
             None => serde_json::to_writer(&mut bytes, normalized.report()).map_err(Error::internal)?,
         }
         Ok(bytes)

@@ -88,12 +88,7 @@ impl Logs {
         let mapping = Mapping::parse(self.columns.iter().map(String::as_str))?;
         let load = |path: &PathBuf| Ok(Process::clone(&*files::load::<Process>(path)?));
         let processes = self.processes.iter().map(load).collect::<Result<Vec<_>>>()?;
-        let rules = match &self.rules {
-            Some(path) => {
-                Rules::parse(&files::read_text(path)?).map_err(|error| error.in_file(path.display().to_string()))?
-            }
-            None => Rules::default(),
-        };
+        let rules = read_rules(self.rules.as_deref())?;
         for (at, path) in self.logs.iter().enumerate() {
             let progress = |stage, done| bar.show(stage, (at as f64 + done) / self.logs.len() as f64);
             log.read(&files::read(path)?, &path.display().to_string(), &mapping, &progress)?;
@@ -118,7 +113,9 @@ impl Normalize {
         let format = self.output.as_deref().filter(|_| !is_piped).map_or(Ok(Format::Csv), Format::from_path)?;
         let (normalized, _) = self.logs.normalize(Log::keeping_all_columns(), &Bar::new())?;
         if let Some(path) = &self.output {
-            files::write_with(path, |output| Ok(normalized.write(format, output)?))?;
+            files::write_with(path, |output| {
+                normalized.write(format, output).map_err(|cause| files::write_failed(path, cause))
+            })?;
         }
         let report = normalized.report();
         if is_piped {
@@ -131,7 +128,7 @@ impl Normalize {
 
 impl Fit {
     pub fn run(self, printer: Printer) -> Result<()> {
-        self.logs.protect(&self.output)?;
+        [&self.output].into_iter().chain(&self.plot).try_for_each(|output| self.logs.protect(output))?;
         let plot_format = self
             .plot
             .as_deref()
@@ -168,6 +165,12 @@ impl Fit {
         }
         printer.print(&answer, || format!("{summary}Wrote {}.", answer.model))
     }
+}
+
+/// The user's rules, or else only the built-in ones.
+pub(super) fn read_rules(path: Option<&Path>) -> Result<Rules> {
+    let Some(path) = path else { return Ok(Rules::default()) };
+    Ok(Rules::parse(&files::read_text(path)?).map_err(|error| error.in_file(path.display().to_string()))?)
 }
 
 /// A log's runs of one process, to mark in a diagram.

@@ -9,7 +9,7 @@ use breakeven_statistics::{
     FitReport, Fitted, Log, Mapping, Normalized, Progress, SuggestRequest, fit, model_yaml, normalize,
 };
 use breakeven_store::{ErrorKind, Write};
-use breakeven_tables::Format;
+use breakeven_tables::{Format, Table};
 use serde::Serialize;
 use utoipa::ToSchema;
 use xxhash_rust::xxh3::xxh3_64;
@@ -77,7 +77,9 @@ impl Sent {
         if log.rows() == 0 {
             return Err(Error::invalid("the log has no rows").in_file(&self.name));
         }
-        log.write(Format::Parquet, &mut bytes)?;
+        log.write(Format::Parquet, &mut bytes).map_err(Error::internal)?;
+        // Millions of equal rows shrink past what the reader takes. Stored, they would fail every later fit.
+        Table::in_batches(&bytes, &self.name, 1, &mut |_, _| false)?;
         Ok(bytes)
     }
 
@@ -192,13 +194,14 @@ async fn refit(
     context.heavy.run(work).await
 }
 
-/// The stored processes that the log names.
+/// The stored processes that the log names, in any letter case.
 async fn stored_processes(context: &Context, log: &Log) -> Result<Vec<Process>> {
-    let named: std::collections::HashSet<&str> = log.processes().into_iter().collect();
+    let named: std::collections::HashSet<String> = log.processes().into_iter().map(str::to_ascii_lowercase).collect();
     let mut processes = Vec::new();
     for entry in context.store.list(Process::COLLECTION).await? {
         let process = Loaded::<Process>::stored(context, &entry.name).await?;
-        if named.contains(process.name()) || (process.name().is_empty() && named.contains(entry.name.as_str())) {
+        let name = if process.name().is_empty() { &entry.name } else { process.name() };
+        if named.contains(&name.to_ascii_lowercase()) {
             processes.push(Process::clone(&process));
         }
     }

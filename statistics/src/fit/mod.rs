@@ -3,6 +3,7 @@
 
 mod assemble;
 mod curve;
+mod limits;
 mod operators;
 mod report;
 mod sampling;
@@ -27,8 +28,6 @@ use crate::summary::rounded;
 
 /// The spread that a time gains for each factor e beyond the measured sizes. No log can show what lies beyond it.
 const DRIFT: f64 = 0.2;
-/// The most entries in one fit. A log with more has an id or a timestamp in its `variant` column.
-const MAX_ENTRIES: usize = 50_000;
 
 /// A fitted model, and how well it fits.
 #[derive(Clone, Debug)]
@@ -41,6 +40,7 @@ pub struct Fitted {
 
 /// Fits a model. The entries of `known` stay where the log has none, and `processes` serve whole-run timings.
 pub fn fit(normalized: &Normalized, known: ModelFile, processes: &[Process], progress: Progress<'_>) -> Result<Fitted> {
+    limits::check(&normalized.log)?;
     let names = &normalized.log.names;
     let mut tally = Tally::default();
     let gather = || -> Result<Vec<Series>> {
@@ -53,11 +53,6 @@ pub fn fit(normalized: &Normalized, known: ModelFile, processes: &[Process], pro
     let left_out = tally.changes(&normalized.log);
     if all.is_empty() && startups.is_empty() {
         return Err(nothing_to_fit(left_out.iter().chain(&normalized.report().changes)));
-    }
-    if all.len() > MAX_ENTRIES {
-        return Err(Error::too_large(format!(
-            "the log has more than {MAX_ENTRIES} combinations of system, kind and variant"
-        )));
     }
     all.sort_by_cached_key(|series| {
         let (Target::Entry(key) | Target::Whole(key)) = &series.target;

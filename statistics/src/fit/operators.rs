@@ -4,7 +4,7 @@ use breakeven_engine::Kind;
 use breakeven_engine::model::Measure;
 use indexmap::IndexMap;
 use rayon::prelude::*;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::curve::{OperatorTerms, Point};
 use super::sampling::{instance_number, stratified};
@@ -14,6 +14,8 @@ use crate::normalize::{Effect, Step, Tally};
 use crate::summary::{median, rounded};
 
 const SIDES: [&str; 3] = ["in", "in2", "out"];
+/// The operators of one entry that get a cost of their own. Some logs give every execution a new id.
+const MOST_OWNERS: usize = 2000;
 
 type Map<K, V> = IndexMap<K, V, FxBuildHasher>;
 
@@ -44,10 +46,20 @@ fn owner(row: &Row) -> Option<Owner> {
         .then_some([row.process, row.operator])
 }
 
+/// The operators that ran most often.
+fn usual_owners<'a>(rows: impl Iterator<Item = &'a Row>) -> FxHashSet<Owner> {
+    let mut runs: Map<Owner, usize> = Map::default();
+    rows.filter_map(owner).for_each(|owner| *runs.entry(owner).or_default() += 1);
+    runs.sort_by(|_, one, _, other| other.cmp(one));
+    runs.into_keys().take(MOST_OWNERS).collect()
+}
+
 /// The series, and the rows that it leaves out.
 fn gather(log: &Log, [system, kind, variant]: [Name; 3], members: &[u32]) -> (Series, Vec<u32>) {
     let row = |at: u32| &log.rows[at as usize];
     let columns = Columns::of(members.iter().step_by(members.len().div_ceil(10_000)).map(|&at| row(at)).collect());
+    let owners = usual_owners(members.iter().map(|&at| row(at)));
+    let owner = |row: &Row| owner(row).filter(|owner| owners.contains(owner));
     let mut left_out = Vec::new();
     let mut extents: Map<Option<Owner>, Extents> = Map::default();
     let mut strata = Vec::with_capacity(members.len());

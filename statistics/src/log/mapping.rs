@@ -72,8 +72,14 @@ impl Mapping {
     /// The parameters that this table has a column for.
     pub(super) fn parameters<'a>(&'a self, table: &'a Table) -> impl Iterator<Item = &'a str> {
         let names = self.0.keys().map(String::as_str).chain(table.columns().map(Column::name));
-        names.filter_map(|name| name.get(3..).filter(|_| name[..3].eq_ignore_ascii_case("at.")))
+        names.filter_map(parameter_of)
     }
+}
+
+/// The NAME of a column `at.NAME`.
+pub(super) fn parameter_of(column: &str) -> Option<&str> {
+    let (prefix, name) = column.trim().split_at_checked(3)?;
+    prefix.eq_ignore_ascii_case("at.").then_some(name)
 }
 
 /// The columns that a log may have, beside `at.NAME`.

@@ -3,6 +3,7 @@
 mod instances;
 mod mapping;
 mod names;
+mod numbers;
 mod read;
 mod write;
 

@@ -1,17 +1,16 @@
 //! Rows back to a file.
 
-use std::io::Write;
+use std::io::{self, Write};
 
-use breakeven_engine::{Error, Result};
 use breakeven_tables::{Format, Table};
 
 use super::{Log, NAME_COLUMNS, Row, SIZE_COLUMNS, known};
 
-const BATCH_ROWS: usize = 262_144;
+const BATCH_CELLS: usize = 1 << 22;
 
 impl Log {
     /// Writes the columns that the files had, ours for those that were mapped, and any normalized times.
-    pub fn write(&self, format: Format, output: &mut dyn Write) -> Result<()> {
+    pub fn write(&self, format: Format, output: &mut dyn Write) -> io::Result<()> {
         let mut columns = self.column_order.clone();
         let any_row = |has: &dyn Fn(&Row) -> bool| self.rows.iter().any(has);
         let named = NAME_COLUMNS.iter().enumerate().filter(|&(at, _)| any_row(&|row| row.names()[at].number() > 0));
@@ -27,9 +26,9 @@ impl Log {
 
         let table =
             |rows| columns.iter().fold(Table::new(), |table, name| self.with_column(table, name, rows, whole_sizes));
-        let (first, later) = self.rows.split_at(self.rows.len().min(BATCH_ROWS));
-        let written = table(first).write_followed_by(&mut later.chunks(BATCH_ROWS).map(table), format, output);
-        written.map_err(|error| Error::invalid(error.message))
+        let batch_rows = BATCH_CELLS.div_ceil(columns.len());
+        let (first, later) = self.rows.split_at(self.rows.len().min(batch_rows));
+        table(first).write_followed_by(&mut later.chunks(batch_rows).map(table), format, output)
     }
 
     fn with_column(&self, table: Table, name: &str, rows: &[Row], whole_sizes: [bool; 6]) -> Table {

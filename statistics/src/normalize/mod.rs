@@ -4,14 +4,14 @@ mod correction;
 mod meaning;
 mod overlap;
 mod report;
+mod spelling;
 mod weights;
 
-use std::io::Write;
+use std::io::{self, Write};
 
 use breakeven_engine::{Error, Process, Result};
 use breakeven_importers::Rules;
 use breakeven_tables::Format;
-use rustc_hash::FxHashMap;
 
 pub(crate) use report::Tally;
 pub use report::{Change, Effect, Normalization, Slowdown, Step, Weight};
@@ -34,7 +34,7 @@ impl Normalized {
     }
 
     /// Writes the corrected log with a column `normalized_ms`, which is empty where a row is not to be fitted.
-    pub fn write(&self, format: Format, output: &mut dyn Write) -> Result<()> {
+    pub fn write(&self, format: Format, output: &mut dyn Write) -> io::Result<()> {
         self.log.write(format, output)
     }
 }
@@ -49,7 +49,7 @@ pub fn normalize(mut log: Log, rules: &Rules, processes: &[Process], progress: P
     }
     Stage::Normalizing.report(0.0, progress)?;
     let mut tally = Tally::default();
-    unify_systems(&mut log, &mut tally);
+    spelling::unify(&mut log, processes, &mut tally);
     screen(&mut log.rows, &mut tally);
     let mut instances = Instances::of(&log.rows);
     let slowdowns = overlap::remove(&mut log, &instances, &mut tally);
@@ -64,30 +64,6 @@ pub fn normalize(mut log: Log, rules: &Rules, processes: &[Process], progress: P
     let rows_kept = weights.iter().map(|weight| weight.runs).sum();
     let report = Normalization { rows_read, rows_kept, changes: tally.changes(&log), slowdowns, weights };
     Ok(Normalized { log, instances, report })
-}
-
-/// `Postgres` and `postgres` are one system, under the spelling that most rows have.
-fn unify_systems(log: &mut Log, tally: &mut Tally) {
-    let mut counts: FxHashMap<Name, usize> = FxHashMap::default();
-    let origin = |row: &Row| (row.kind == Name::TRANSFER).then_some(row.variant);
-    log.rows
-        .iter()
-        .flat_map(|row| origin(row).into_iter().chain([row.system]))
-        .for_each(|name| *counts.entry(name).or_default() += 1);
-    let mut spellings: Vec<(Name, usize)> = counts.into_iter().collect();
-    spellings.sort_by_key(|&(name, count)| (std::cmp::Reverse(count), name));
-    let mut usual: FxHashMap<String, Name> = FxHashMap::default();
-    let renames = spellings
-        .into_iter()
-        .map(|(name, _)| (name, *usual.entry(log.names.text(name).to_lowercase()).or_insert(name)));
-    let renames: FxHashMap<Name, Name> = renames.filter(|(from, to)| from != to).collect();
-    for row in log.rows.iter_mut().take_while(|_| !renames.is_empty()) {
-        row.variant = origin(row).and_then(|origin| renames.get(&origin).copied()).unwrap_or(row.variant);
-        if let Some(&usual) = renames.get(&row.system) {
-            row.system = usual;
-            tally.count(Step::Reading, Effect::Changed, "its system differs only in letter case from", usual, row);
-        }
-    }
 }
 
 /// Gives each row that holds a time its first `normalized_ms`: that time without the wait.

@@ -80,7 +80,7 @@ fn two_sizes_of_db_benchmark_predict_ten_times_the_larger() {
     let Some(folder) = std::env::var_os("BREAKEVEN_PUBLIC_DATA") else { return };
     let folder = std::path::Path::new(&folder).join("db-benchmark");
     let model = fitted(&std::fs::read_to_string(folder.join("runs.csv")).unwrap()).model;
-    let truth = Table::read(&folder.join("truth.csv")).unwrap();
+    let truth = Table::from_bytes(&std::fs::read(folder.join("truth.csv")).unwrap(), "truth.csv").unwrap();
     let [systems, variants] = ["system", "variant"].map(|name| truth.require(name).unwrap().texts().unwrap());
     let [rows, times] = ["rows_in", "duration_ms"].map(|name| truth.require(name).unwrap().numbers().unwrap());
     let mut queries: BTreeMap<&str, Vec<[f64; 2]>> = BTreeMap::new();

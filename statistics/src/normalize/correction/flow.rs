@@ -10,6 +10,8 @@ use crate::summary::median;
 const INSTANCES_PER_PROCESS: usize = 200;
 /// Comparing every pair of rows is quadratic; larger instances are mostly loops, which have no one count.
 pub(super) const MOST_ROWS: usize = 500;
+/// The pairs of operators that are remembered. Only a log whose operators have new ids in each instance has more.
+const MOST_PAIRS: usize = 2_000_000;
 /// With fewer comparisons than this, a disagreement does not show that two operators are no neighbours.
 const TELLING_COMPARISONS: usize = 3;
 
@@ -48,12 +50,15 @@ struct Evidence {
 pub(super) fn learn(log: &Log, instances: &Instances, processes: &[Process]) -> FxHashMap<Operator, Habits> {
     let mut evidence: FxHashMap<Operator, Evidence> = FxHashMap::default();
     let mut seen: FxHashMap<Name, usize> = FxHashMap::default();
+    let mut pairs = 0;
     for members in instances.iter().filter(|members| (2..=MOST_ROWS).contains(&members.len())) {
         let count = seen.entry(log.rows[members[0] as usize].process).or_default();
         *count += 1;
-        if *count <= INSTANCES_PER_PROCESS {
+        if *count <= INSTANCES_PER_PROCESS && pairs <= MOST_PAIRS {
+            let known = evidence.len();
             let rows = members.iter().map(|&at| &log.rows[at as usize]).filter(|row| row.moves_rows() && !row.failed);
             observe(&rows.collect::<Vec<_>>(), &mut evidence);
+            pairs += (evidence.len() - known) * members.len();
         }
     }
     let habits = |(operator, evidence): (Operator, Evidence)| {
