@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use breakeven_engine::Error;
+use breakeven_engine::process::MAX_OPERATORS;
 
 use crate::import::Run;
 use crate::meaning::Operator;
@@ -63,10 +64,15 @@ struct Draft {
 }
 
 pub(crate) fn write(run: &Run, options: &Options, engine: Engine) -> Result<String, Error> {
+    let flow = data_flow(run);
+    if flow.len() > MAX_OPERATORS {
+        let cause = format!("the slowest run has {} operators, and a process may have {MAX_OPERATORS}", flow.len());
+        return Err(Error::too_large(cause));
+    }
     let mut draft = Draft::default();
     let mut sizes = vec![Size::default(); run.operators.len()];
     let mut lines = String::new();
-    for (position, inputs) in data_flow(run) {
+    for (position, inputs) in flow {
         let (operator, id) = (&run.operators[position], &run.ids[position]);
         let target = &operator.target;
         let mut fields = vec![format!("id: {}", quoted(id)), format!("kind: {}", target.kind)];

@@ -1,6 +1,6 @@
 //! From files of statistics to a run log and a draft process.
 
-use breakeven_engine::Error;
+use breakeven_engine::{Cancel, Error};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -21,6 +21,8 @@ pub struct Options {
     pub name: Option<String>,
     /// The rules of the Meaning step.
     pub rules: Rules,
+    /// Stops the import between two queries, events or spans.
+    pub cancel: Cancel,
 }
 
 /// An engine's statistics in neutral terms.
@@ -56,8 +58,8 @@ impl Run {
     }
 
     fn failed(&self) -> bool {
-        let spans = self.native.operators.iter().filter_map(|operator| operator.record.as_ref());
-        self.native.failed_after_ms.is_some() || spans.into_iter().any(|span| span.failed)
+        let mut spans = self.native.operators.iter().filter_map(|operator| operator.record.as_ref());
+        self.native.failed_after_ms.is_some() || spans.any(|span| span.failed)
     }
 
     fn time_ms(&self) -> f64 {
@@ -74,7 +76,7 @@ pub fn import(sources: &[Source], options: &Options) -> Result<Import, Error> {
     }
     let engine = engine_of(sources, options.from)?;
     let mut notes = Notes::default();
-    let natives = engine.read(sources, &options.rules, &mut notes)?;
+    let natives = engine.read(sources, options, &mut notes)?;
     if natives.is_empty() {
         return Err(Error::invalid("found no query").in_file(sources[0].name));
     }
@@ -84,6 +86,7 @@ pub fn import(sources: &[Source], options: &Options) -> Result<Import, Error> {
     let mut instances = UniqueNames::default();
     let mut slowest: Option<Run> = None;
     for native in natives {
+        options.cancel.check()?;
         let operators = translate(&native, &options.rules, Some(engine));
         let ids = operator_ids(&native, &operators);
         let process =

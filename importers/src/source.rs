@@ -5,8 +5,8 @@ use std::io::{BufRead, BufReader, Read};
 
 use breakeven_engine::Error;
 
-/// The most text that is held at once: a whole file, or one line of a Spark log.
-pub(crate) const MAX_TEXT_BYTES: u64 = 1 << 30;
+/// The most that a file may unpack to if it is held as a whole.
+const MAX_TEXT_BYTES: u64 = 1 << 30;
 /// Event logs shrink 10 to 50 times. The floor leaves small files alone.
 const MAX_EXPANSION: u64 = 300;
 const EXPANSION_FLOOR_BYTES: u64 = 16 << 20;
@@ -35,11 +35,12 @@ impl<'a> Source<'a> {
             self.refuse_other_compression()?;
             return Ok(encoding_rs::UTF_8.decode(self.bytes).0);
         }
-        let bytes = self.head(MAX_TEXT_BYTES + 1)?;
-        if bytes.len() as u64 > MAX_TEXT_BYTES {
+        // Unpacking twice is quick, and a file that is too large then takes no memory.
+        let length = std::io::copy(&mut self.stream()?.take(MAX_TEXT_BYTES + 1), &mut std::io::sink());
+        if length.map_err(unreadable)? > MAX_TEXT_BYTES {
             return Err(Error::too_large("the file unpacks to more than 1 GiB; split it"));
         }
-        Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned().into())
+        Ok(encoding_rs::UTF_8.decode(&self.head(MAX_TEXT_BYTES)?).0.into_owned().into())
     }
 
     /// The first `limit` bytes of the content.

@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use breakeven_engine::Error;
+use breakeven_engine::{Cancel, Error};
 use serde_json::value::RawValue;
 
-use super::json::{Object, check_plan_size, line_of, syntax_error};
+use super::json::{Object, check_nesting, check_plan_size, line_of, syntax_error};
 use crate::native::{Filter, NativeOperator, NativeRun, Volume};
 use crate::notes::Notes;
 
@@ -20,7 +20,7 @@ const ROW_GROUP: f64 = 122_880.0;
 /// that it is work that the operators' timers miss, such as merging sorted runs.
 const MOST_PLANNING_MS: f64 = 10.0;
 
-pub(super) fn read(text: &str, notes: &mut Notes) -> Result<Vec<NativeRun>, Error> {
+pub(super) fn read(text: &str, cancel: &Cancel, notes: &mut Notes) -> Result<Vec<NativeRun>, Error> {
     let json = text.trim_start();
     if !json.starts_with(['{', '[']) {
         return Err(Error::invalid(format!("this is not a DuckDB profile in JSON; {HOW_TO_PROFILE}")));
@@ -29,17 +29,14 @@ pub(super) fn read(text: &str, notes: &mut Notes) -> Result<Vec<NativeRun>, Erro
     for value in serde_json::Deserializer::from_str(text).into_iter::<&RawValue>() {
         let value = value.map_err(|error| syntax_error(&error, 1))?;
         let placed = |error: Error| error.on_line(line_of(text, value.get()));
+        check_nesting(value.get()).map_err(placed)?;
         for profile in Object::all_in(value).ok_or_else(|| placed(Error::invalid("a profile must be a JSON object")))? {
+            cancel.check()?;
             // The shell's JSON mode wraps the output of EXPLAIN ANALYZE in a string.
-            let wrapped = profile.text("explain_value");
-            let inner = wrapped.as_deref().and_then(|text| serde_json::from_str::<Object>(text).ok());
-            runs.push(
-                match &inner {
-                    Some(inner) => run(inner, notes),
-                    None => run(&profile, notes),
-                }
-                .map_err(placed)?,
-            );
+            let wrapped = profile.text("explain_value").unwrap_or_default();
+            check_nesting(&wrapped).map_err(placed)?;
+            let inner = serde_json::from_str::<Object>(&wrapped).ok();
+            runs.push(run(inner.as_ref().unwrap_or(&profile), notes).map_err(placed)?);
         }
     }
     Ok(runs)

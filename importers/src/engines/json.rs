@@ -2,11 +2,11 @@
 //!
 //! Parsing a whole plan at once would stop at serde_json's 128 levels, which is 63 operators; real plans go deeper.
 
-use std::borrow::Cow;
+use std::borrow::{Borrow, Cow};
+use std::collections::BTreeMap;
 
 use breakeven_engine::{Code, Error};
 use serde::Deserialize;
-use serde::de::{MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 const MAX_PLAN_DEPTH: usize = 400;
@@ -14,30 +14,20 @@ const MAX_PLAN_OPERATORS: usize = 50_000;
 /// Above any real count or time, and low enough that products of several stay finite.
 pub(super) const MAX_NUMBER: f64 = 1e19;
 
-#[derive(Deserialize)]
+/// A string that is borrowed unless it holds escapes.
+#[derive(Deserialize, PartialEq, Eq, PartialOrd, Ord)]
 struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
 
-/// An object whose values are still text.
-#[derive(Default)]
-pub(super) struct Object<'a>(Vec<(Text<'a>, &'a RawValue)>);
-
-impl<'de: 'a, 'a> Deserialize<'de> for Object<'a> {
-    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Fields;
-        impl<'de> Visitor<'de> for Fields {
-            type Value = Object<'de>;
-
-            fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-                formatter.write_str("an object")
-            }
-
-            fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-                std::iter::from_fn(|| map.next_entry().transpose()).collect::<Result<_, _>>().map(Object)
-            }
-        }
-        deserializer.deserialize_map(Fields)
+impl Borrow<str> for Text<'_> {
+    fn borrow(&self) -> &str {
+        &self.0
     }
 }
+
+/// An object whose values are still text.
+#[derive(Default, Deserialize)]
+#[serde(transparent)]
+pub(super) struct Object<'a>(#[serde(borrow)] BTreeMap<Text<'a>, &'a RawValue>);
 
 impl<'a> Object<'a> {
     /// The objects in a value: itself, or those of a list.
@@ -49,7 +39,7 @@ impl<'a> Object<'a> {
     }
 
     pub fn raw(&self, key: &str) -> Option<&'a RawValue> {
-        self.0.iter().find(|(name, _)| name.0 == key).map(|&(_, value)| value).filter(|value| value.get() != "null")
+        self.0.get(key).copied().filter(|value| value.get() != "null")
     }
 
     pub fn has(&self, key: &str) -> bool {
@@ -102,6 +92,30 @@ pub(super) fn check_plan_size(depth: usize, operators: usize) -> Result<(), Erro
         return Err(Error::too_large(format!(
             "a plan may be {MAX_PLAN_DEPTH} levels deep and have {MAX_PLAN_OPERATORS} nodes"
         )));
+    }
+    Ok(())
+}
+
+/// Refuses in one pass a plan that is far past the limits. Reading it would go over its text once for each level,
+/// and hold all of a node's children at once.
+pub(super) fn check_nesting(json: &str) -> Result<(), Error> {
+    /// The levels of JSON around a plan's root, and inside its last node.
+    const OTHER_LEVELS: usize = 32;
+    /// A node's metrics and workers are objects too.
+    const OBJECTS_PER_NODE: usize = 10;
+    let (mut bytes, mut depth, mut objects, mut is_text) = (json.bytes(), 0_usize, 0, false);
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'\\' => _ = bytes.next(),
+            b'"' => is_text = !is_text,
+            b'{' | b'[' if !is_text => {
+                (depth, objects) = (depth + 1, objects + usize::from(byte == b'{'));
+                // A level of a plan is an object in a list.
+                check_plan_size(depth.saturating_sub(OTHER_LEVELS) / 2, objects / OBJECTS_PER_NODE)?;
+            }
+            b'}' | b']' if !is_text => depth = depth.saturating_sub(1),
+            _ => {}
+        }
     }
     Ok(())
 }

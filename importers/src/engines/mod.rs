@@ -14,7 +14,7 @@ use utoipa::ToSchema;
 
 use crate::native::NativeRun;
 use crate::notes::Notes;
-use crate::{Rules, Source};
+use crate::{Options, Source};
 
 /// How far into a file its format must show. A server log may begin with much else.
 const DETECTION_BYTES: u64 = 8 << 20;
@@ -48,18 +48,26 @@ impl Engine {
         Self::ALL.into_iter().find(|engine| system.contains(engine.as_str()))
     }
 
-    pub(crate) fn read(self, sources: &[Source], rules: &Rules, notes: &mut Notes) -> Result<Vec<NativeRun>, Error> {
+    pub(crate) fn read(
+        self,
+        sources: &[Source],
+        options: &Options,
+        notes: &mut Notes,
+    ) -> Result<Vec<NativeRun>, Error> {
         let read_one = match self {
             Self::Postgres => postgres::read,
             Self::Duckdb => duckdb::read,
             // An application or a trace may span several files.
-            Self::Spark => return spark::read(sources, notes),
-            Self::Otlp => return otlp::read(sources, rules, notes),
+            Self::Spark => return spark::read(sources, &options.cancel, notes),
+            Self::Otlp => return otlp::read(sources, options, notes),
         };
         let mut runs = Vec::new();
         for source in sources {
             runs.extend(
-                source.text().and_then(|text| read_one(&text, notes)).map_err(|error| error.in_file(source.name))?,
+                source
+                    .text()
+                    .and_then(|text| read_one(&text, &options.cancel, notes))
+                    .map_err(|error| error.in_file(source.name))?,
             );
         }
         Ok(runs)

@@ -13,7 +13,7 @@ use crate::meaning::Attributes;
 use crate::names::slug;
 use crate::native::{NativeOperator, NativeRun, Record, Volume};
 use crate::notes::Notes;
-use crate::{Rules, Source};
+use crate::{Options, Rules, Source};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -80,11 +80,11 @@ struct Span {
     operator: NativeOperator,
 }
 
-pub(super) fn read(sources: &[Source], rules: &Rules, notes: &mut Notes) -> Result<Vec<NativeRun>, Error> {
+pub(super) fn read(sources: &[Source], options: &Options, notes: &mut Notes) -> Result<Vec<NativeRun>, Error> {
     let mut traces: IndexMap<String, Vec<Span>> = IndexMap::new();
     let mut spans_seen = 0;
     for source in sources {
-        let read = source.text().and_then(|text| read_file(&text, rules, &mut traces, notes));
+        let read = source.text().and_then(|text| read_file(&text, options, &mut traces, notes));
         spans_seen += read.map_err(|error| error.in_file(source.name))?;
     }
     if traces.is_empty() {
@@ -103,7 +103,7 @@ pub(super) fn read(sources: &[Source], rules: &Rules, notes: &mut Notes) -> Resu
 
 fn read_file(
     text: &str,
-    rules: &Rules,
+    Options { rules, cancel, .. }: &Options,
     traces: &mut IndexMap<String, Vec<Span>>,
     notes: &mut Notes,
 ) -> Result<usize, Error> {
@@ -112,6 +112,7 @@ fn read_file(
         for group in export.map_err(|error| syntax_error(&error, 1))?.resource_spans {
             let resource = group.resource.and_then(|resource| resource.attributes).unwrap_or_default();
             for written in group.scope_spans.into_iter().flatten().flat_map(|scope| scope.spans.unwrap_or_default()) {
+                cancel.check()?;
                 seen += 1;
                 let place = written.start_time_unix_nano.or(written.end_time_unix_nano).map_or(text, RawValue::get);
                 // A span without a trace id belongs with no other.

@@ -2,6 +2,7 @@
 
 mod draft;
 mod duckdb;
+mod limits;
 mod meaning;
 mod otlp;
 mod postgres;

@@ -3,7 +3,7 @@
 use breakeven_engine::Error;
 use serde_json::value::RawValue;
 
-use crate::engines::json::{MAX_NUMBER, Object, line_of, syntax_error, without_frame};
+use crate::engines::json::{MAX_NUMBER, Object, check_nesting, line_of, syntax_error, without_frame};
 
 /// Takes an object with a `Plan`, the duration that the log gives for it, and a way to learn its line.
 pub(super) type Visit<'v> = dyn FnMut(&Object, Option<f64>, &dyn Fn() -> u64) -> Result<(), Error> + 'v;
@@ -62,6 +62,7 @@ fn bare(text: &str, visit: &mut Visit) -> Result<(), Error> {
         let Some(value) = serde_json::Deserializer::from_str(rest).into_iter::<&RawValue>().next() else { break };
         let value = value.map_err(|error| syntax_error(&error, line()))?;
         position += value.get().len() - 1;
+        check_nesting(value.get()).map_err(|error| error.on_line(line()))?;
         for explained in Object::all_in(value).unwrap_or_default().iter().filter(|object| object.has("Plan")) {
             visit(explained, logged_duration(before), &line).map_err(|error| error.on_line(line()))?;
         }

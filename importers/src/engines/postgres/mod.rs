@@ -4,17 +4,18 @@ mod find;
 mod own_time;
 mod tree;
 
-use breakeven_engine::Error;
+use breakeven_engine::{Cancel, Error};
 
 use self::tree::{Node, Role};
 use super::json::Object;
 use crate::native::{Filter, NativeOperator, NativeRun, Volume};
 use crate::notes::Notes;
 
-pub(super) fn read(text: &str, notes: &mut Notes) -> Result<Vec<NativeRun>, Error> {
+pub(super) fn read(text: &str, cancel: &Cancel, notes: &mut Notes) -> Result<Vec<NativeRun>, Error> {
     let mut runs = Vec::new();
     let mut untimed = Vec::new();
     find::plans(text, &mut |explained, logged_ms, line| {
+        cancel.check()?;
         let plan = explained.object("Plan");
         if plan.has("Actual Total Time") {
             runs.push(run(explained, plan, logged_ms)?);

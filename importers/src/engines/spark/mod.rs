@@ -7,22 +7,25 @@ mod stage_time;
 
 use std::io::{BufRead, Read};
 
-use breakeven_engine::Error;
+use breakeven_engine::{Cancel, Error};
 
 use self::application::Application;
 use self::events::Event;
 use crate::Source;
 use crate::native::NativeRun;
 use crate::notes::Notes;
-use crate::source::{MAX_TEXT_BYTES, unreadable};
+use crate::source::unreadable;
 
-pub(super) fn read(sources: &[Source], notes: &mut Notes) -> Result<Vec<NativeRun>, Error> {
+/// The event that starts a query holds its whole plan, which can take tens of megabytes.
+const MAX_LINE_BYTES: u64 = 256 << 20;
+
+pub(super) fn read(sources: &[Source], cancel: &Cancel, notes: &mut Notes) -> Result<Vec<NativeRun>, Error> {
     let mut sources = sources.to_vec();
     sources.sort_by_key(|source| rolling_position(source.name));
     let mut application = Application::default();
     let mut runs = Vec::new();
     for source in &sources {
-        read_file(*source, &mut application, &mut runs, notes).map_err(|error| error.in_file(source.name))?;
+        read_file(*source, cancel, &mut application, &mut runs, notes).map_err(|error| error.in_file(source.name))?;
     }
     application.end(notes);
     if runs.is_empty() {
@@ -41,6 +44,7 @@ fn rolling_position(path: &str) -> Option<(&str, u64)> {
 
 fn read_file(
     source: Source,
+    cancel: &Cancel,
     application: &mut Application,
     runs: &mut Vec<NativeRun>,
     notes: &mut Notes,
@@ -48,9 +52,14 @@ fn read_file(
     let mut stream = source.stream()?;
     let mut bytes = Vec::new();
     for line in 1.. {
+        cancel.check()?;
         bytes.clear();
-        if stream.by_ref().take(MAX_TEXT_BYTES).read_until(b'\n', &mut bytes).map_err(unreadable)? == 0 {
-            break;
+        match stream.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut bytes).map_err(unreadable)? as u64 {
+            0 => break,
+            MAX_LINE_BYTES => {
+                return Err(Error::too_large(format!("an event may take {} MiB", MAX_LINE_BYTES >> 20)).on_line(line));
+            }
+            _ => {}
         }
         let text = encoding_rs::UTF_8.decode_with_bom_removal(&bytes).0;
         if text.trim().is_empty() {

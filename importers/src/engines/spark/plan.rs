@@ -7,7 +7,7 @@ use breakeven_engine::Error;
 use super::application::{Execution, Stage};
 use super::stage_time;
 use crate::engines::file_stem;
-use crate::engines::json::{Object, check_plan_size};
+use crate::engines::json::{Object, check_nesting, check_plan_size};
 use crate::native::{NativeOperator, NativeRun, Volume};
 
 const ROWS: [&str; 2] = ["number of output rows", "shuffle records written"];
@@ -28,6 +28,7 @@ struct Tree {
 }
 
 pub(super) fn run(execution: &Execution, end: u64) -> Result<NativeRun, Error> {
+    check_nesting(&execution.plan)?;
     let plan = serde_json::from_str(&execution.plan)
         .map_err(|_| Error::invalid("the execution that ends here has no plan"))?;
     let mut tree = Tree { segments: 1, ..Default::default() };
