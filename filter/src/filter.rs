@@ -47,6 +47,8 @@ pub struct UsedAttribute<'a> {
     pub as_number: bool,
     /// Whether it is compared with a text.
     pub as_text: bool,
+    /// Set if it is compared with a date such as `2024-03-01`: what profiles write before a time of day.
+    pub date_separator: Option<char>,
 }
 
 /// The segments, which cover the slots from 0 without a gap, and the order that they were built for.
@@ -163,7 +165,12 @@ impl Filter {
         self.table.attributes.uses.iter().map(|(name, usage)| {
             let mut domains = self.declarations.scopes().filter_map(|scope| scope.get(&**name));
             let is_declared_number = domains.any(|domain| matches!(domain, Domain::Numbers { .. }));
-            UsedAttribute { name, as_number: is_declared_number || usage.reads_number(), as_text: usage.reads_text() }
+            UsedAttribute {
+                name,
+                as_number: is_declared_number || usage.reads_number(),
+                as_text: usage.reads_text(),
+                date_separator: usage.date_separator.map(char::from),
+            }
         })
     }
 

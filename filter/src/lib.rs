@@ -34,7 +34,7 @@ mod table;
 mod values;
 
 pub use filter::{Filter, UsedAttribute};
-pub use matching::{Matcher, Matches, Misfits};
+pub use matching::{Matcher, Matches, Misfits, Needed};
 pub use measure::{Design, Measurement, Shape, Workload, measure};
 pub use options::{Algorithm, Intersection, Options, Order};
 pub use order::Selectivity;

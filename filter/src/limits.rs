@@ -14,3 +14,5 @@ pub(crate) const LIST_VALUES: usize = 60_000;
 pub(crate) const PATH_BYTES: usize = 4096;
 /// Objects within each other, in an event.
 pub(crate) const NESTING: usize = 64;
+/// Values of an enumeration that is compared by order. Each such predicate becomes the list of those that pass.
+pub(crate) const ORDERED_VALUES: usize = 1_000;

@@ -4,9 +4,9 @@ use std::fmt;
 use std::io::{BufRead, BufReader};
 use std::sync::mpsc::{SyncSender, sync_channel};
 
-use breakeven_engine::{Error, document};
+use breakeven_engine::{Code, Error, document};
+use serde::Deserializer;
 use serde::de::{self, MapAccess, Visitor};
-use serde::{Deserialize, Deserializer};
 
 use crate::profiles::EachProfile;
 use crate::{Filter, Options, Profile, ProfileSet};
@@ -26,26 +26,30 @@ impl Filter {
         })
     }
 
-    /// As [`Filter::parse`] without holding the text, for a faultless set in UTF-8 whose profiles come last, in JSON
-    /// or as a YAML block. For any other it gives `None`; then use `parse`.
+    /// As [`Filter::parse`] without holding the text, for a set in UTF-8 whose profiles come last, in JSON or as a
+    /// YAML block. For any other, and for most faults, it gives `None`; then use `parse`.
     pub fn stream(text: &mut (dyn BufRead + Send), options: Options) -> Option<Result<Self, Error>> {
-        let filter = if text.fill_buf().ok()?.trim_ascii_start().starts_with(b"{") {
-            serde_json::from_reader::<_, Streamed>(BufReader::new(text)).ok()?.0
-        } else {
-            stream_yaml(text)?
-        };
-        Some(filter.built(options))
+        let is_json = text.fill_buf().ok()?.trim_ascii_start().starts_with(b"{");
+        let filter = if is_json { stream_json(text) } else { stream_yaml(text) };
+        Some(filter?.and_then(|filter| filter.built(options)))
     }
 
-    fn insert_new(&mut self, name: &str, profile: &Profile) -> Option<()> {
+    /// False if there was a profile of that name.
+    fn insert_new(&mut self, name: &str, profile: &Profile) -> Result<bool, Error> {
         let before = self.len();
-        self.insert(name, profile).ok()?;
-        (self.len() > before).then_some(())
+        self.insert(name, profile)?;
+        Ok(self.len() > before)
     }
 }
 
+/// Some profiles, as a document of their own.
+struct Chunk {
+    set: ProfileSet,
+    text: String,
+}
+
 /// One thread parses the block of profiles in chunks while this one compiles them.
-fn stream_yaml(text: &mut (dyn BufRead + Send)) -> Option<Filter> {
+fn stream_yaml(text: &mut (dyn BufRead + Send)) -> Option<Result<Filter, Error>> {
     let mut head = String::new();
     loop {
         let start = head.len();
@@ -59,22 +63,34 @@ fn stream_yaml(text: &mut (dyn BufRead + Send)) -> Option<Filter> {
     std::thread::scope(|scope| {
         let (sender, chunks) = sync_channel(2);
         let parser = scope.spawn(move || parse_chunks(text, &sender));
-        for chunk in chunks {
-            chunk.profiles.iter().try_for_each(|(name, profile)| filter.insert_new(name, profile))?;
+        // The line of the file that a chunk's first line stands for, less one.
+        let mut lines_before = head.lines().count() as u64 - 1;
+        for Chunk { set, text } in chunks {
+            for (name, profile) in &set.profiles {
+                match filter.insert_new(name, profile) {
+                    Ok(is_new) => is_new.then_some(())?,
+                    Err(error) => {
+                        let mut error = document::locate(error, &text);
+                        error.place.line = error.place.line.map(|line| line + lines_before);
+                        return Some(Err(error));
+                    }
+                }
+            }
+            lines_before += text.lines().count() as u64 - 1;
         }
-        parser.join().ok()?
-    })?;
-    Some(filter)
+        parser.join().ok()?.map(|()| Ok(filter))
+    })
 }
 
 /// Cuts only before lines that are indented like the first, each of which starts a profile. A cut that is wrong
 /// all the same, such as between an anchor and its alias, leaves a chunk that does not parse.
-fn parse_chunks(text: &mut dyn BufRead, sender: &SyncSender<ProfileSet>) -> Option<()> {
+fn parse_chunks(text: &mut dyn BufRead, sender: &SyncSender<Chunk>) -> Option<()> {
+    let send = |text: &str| sender.send(Chunk { set: document::parse(text).ok()?, text: text.to_owned() }).ok();
     let (mut chunk, mut first_indent) = (format!("{PROFILES_LINE}\n"), None);
     loop {
         let start = chunk.len();
         if text.read_line(&mut chunk).ok()? == 0 {
-            return sender.send(document::parse(&chunk).ok()?).ok();
+            return send(&chunk);
         }
         let content = chunk[start..].trim_start_matches(' ');
         if content.trim_start().is_empty() || content.starts_with('#') {
@@ -86,31 +102,35 @@ fn parse_chunks(text: &mut dyn BufRead, sender: &SyncSender<ProfileSet>) -> Opti
             return None;
         }
         if indent == first_indent && start >= CHUNK_BYTES {
-            sender.send(document::parse(&chunk[..start]).ok()?).ok()?;
+            send(&chunk[..start])?;
             chunk.drain(PROFILES_LINE.len() + 1..start);
         }
     }
 }
 
-/// A profile set in JSON, each profile compiled as it is read.
-struct Streamed(Filter);
-
-impl<'de> Deserialize<'de> for Streamed {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(Fields)
+/// Compiles each profile as it is read.
+fn stream_json(text: &mut dyn BufRead) -> Option<Result<Filter, Error>> {
+    let (mut json, mut refusal) = (serde_json::Deserializer::from_reader(BufReader::new(text)), None);
+    match json.deserialize_map(Fields { refusal: &mut refusal }) {
+        Ok(filter) => json.end().ok().map(|()| Ok(filter)),
+        // Reading a set that is past a limit again, only to learn the line, would take longest of all.
+        Err(_) => refusal.filter(|error| error.code == Code::TooLarge).map(Err),
     }
 }
 
-struct Fields;
+struct Fields<'a> {
+    /// Gets the fault of a profile, which serde could only carry as text.
+    refusal: &'a mut Option<Error>,
+}
 
-impl<'de> Visitor<'de> for Fields {
-    type Value = Streamed;
+impl<'de> Visitor<'de> for Fields<'_> {
+    type Value = Filter;
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str("a profile set")
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<Streamed, A::Error> {
+    fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<Filter, A::Error> {
         let give_up = || de::Error::custom("not a faultless set whose profiles come last");
         let mut declared = ProfileSet::default();
         loop {
@@ -123,7 +143,10 @@ impl<'de> Visitor<'de> for Fields {
             }
         }
         let mut filter = Filter::unbuilt(&declared).map_err(|_| give_up())?;
-        fields.next_value_seed(EachProfile(&mut |name, profile| filter.insert_new(&name, &profile).ok_or(name)))?;
-        if fields.next_key::<String>()?.is_some() { Err(give_up()) } else { Ok(Streamed(filter)) }
+        fields.next_value_seed(EachProfile(&mut |name, profile| {
+            let is_new = filter.insert_new(&name, &profile).map_err(|error| *self.refusal = Some(error));
+            if is_new == Ok(true) { Ok(()) } else { Err(name) }
+        }))?;
+        if fields.next_key::<String>()?.is_some() { Err(give_up()) } else { Ok(filter) }
     }
 }

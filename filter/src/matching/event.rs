@@ -4,8 +4,9 @@ use breakeven_engine::Error;
 
 use crate::profiles::{Declarations, TYPE_ATTRIBUTE};
 use crate::table::{Attributes, ExactTest, Reading, Use};
+use crate::values::is_date;
 use crate::values::key::{self, Key};
-use crate::{Misfits, Number, Value};
+use crate::{Misfits, Needed, Number, Value};
 
 /// One of the filter's attributes.
 #[derive(Clone, Copy, Debug)]
@@ -37,14 +38,23 @@ pub(super) struct Event<'a> {
     kept_now: Vec<Known>,
     /// The values so far that were of another kind than any profile asks for, and the last one's attribute.
     misfits: u64,
-    last_misfit: u16,
+    last_misfit: (u16, Needed),
+    pub(super) has_met_attributes: bool,
 }
 
 impl<'a> Event<'a> {
     pub(super) fn new(attributes: &'a Attributes) -> Self {
         let keys = vec![key::MISSING; attributes.dimensions.len()];
         let kept = vec![Kept::default(); attributes.uses.len()];
-        Self { attributes, keys, kept, kept_now: Vec::new(), misfits: 0, last_misfit: 0 }
+        Self {
+            attributes,
+            keys,
+            kept,
+            kept_now: Vec::new(),
+            misfits: 0,
+            last_misfit: (0, Needed::Text),
+            has_met_attributes: false,
+        }
     }
 
     #[inline]
@@ -69,6 +79,7 @@ impl<'a> Event<'a> {
     #[inline(always)]
     pub(super) fn set(&mut self, attribute: Known, value: Value) {
         let Known { usage, .. } = attribute;
+        self.has_met_attributes = true;
         let (number, text) = match value {
             Value::Missing => (None, None),
             Value::Number(number) => (Some(number), None),
@@ -89,12 +100,18 @@ impl<'a> Event<'a> {
             && usage.reads_number() == text.is_some()
             && usage.reads_text() == number.is_some()
         {
-            self.misfits += 1;
-            self.last_misfit = attribute.index;
+            self.note_misfit(attribute, if usage.reads_number() { Needed::Number } else { Needed::Text });
+        } else if usage.date_separator.is_some() && text.is_some_and(|text| !is_date(text)) {
+            self.note_misfit(attribute, Needed::Date);
         }
         if usage.keeps_value {
             self.keep(attribute, number, text);
         }
+    }
+
+    fn note_misfit(&mut self, attribute: Known, needed: Needed) {
+        self.misfits += 1;
+        self.last_misfit = (attribute.index, needed);
     }
 
     fn keep(&mut self, attribute: Known, number: Option<Number>, text: Option<&str>) {
@@ -105,9 +122,9 @@ impl<'a> Event<'a> {
     }
 
     pub(super) fn misfits(&self) -> Option<Misfits<'a>> {
-        let (attribute, usage) =
-            self.attributes.uses.get_index(self.last_misfit.into()).filter(|_| self.misfits > 0)?;
-        Some(Misfits { count: self.misfits, attribute, needs_number: usage.reads_number() })
+        let (index, needed) = self.last_misfit;
+        let (attribute, _) = self.attributes.uses.get_index(index.into()).filter(|_| self.misfits > 0)?;
+        Some(Misfits { count: self.misfits, attribute, needed })
     }
 
     pub(super) fn passes(&self, test: &ExactTest) -> bool {

@@ -79,7 +79,12 @@ impl<'a> Matcher<'a> {
         self.find()
     }
 
-    /// The values so far that failed all their predicates for being of the wrong kind, if there were any.
+    /// Whether any event so far had any of the filter's attributes.
+    pub fn has_met_attributes(&self) -> bool {
+        self.event.has_met_attributes
+    }
+
+    /// The values so far that were of another kind than the profiles ask for, if there were any.
     pub fn misfits(&self) -> Option<Misfits<'a>> {
         self.event.misfits()
     }
@@ -115,15 +120,26 @@ impl<'a> Matcher<'a> {
     }
 }
 
-/// Texts where profiles only ask for numbers, or the reverse. They often mean a fault in the events.
+/// Values of another kind than profiles ask for, such as texts in place of numbers. They often mean a fault in the events.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Misfits<'a> {
     /// How many such values there were.
     pub count: u64,
     /// The attribute of the last one.
     pub attribute: &'a str,
-    /// Whether profiles ask for a number there, rather than a text.
-    pub needs_number: bool,
+    /// What profiles ask for there.
+    pub needed: Needed,
+}
+
+/// A kind of value that profiles ask for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Needed {
+    /// A number. Any other value fails its predicates.
+    Number,
+    /// A text. Any other value fails its predicates.
+    Text,
+    /// A date such as `2024-03-01`. Any other text is still compared, as a text.
+    Date,
 }
 
 /// The profiles that one event matches, in the order in which they were added.

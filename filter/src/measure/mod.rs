@@ -76,7 +76,7 @@ pub fn measure(workload: &Workload, design: &Design) -> Result<Vec<Measurement>,
                 continue;
             }
             let options = Options { algorithm, memory_budget: design.memory_budget, ..Options::default() };
-            match fastest_run(&set, attributes, &events, &counts, options)? {
+            match (Trial { set: &set, attributes, events: &events, counts: &counts, options }).fastest_run()? {
                 Some(run) => measurements.extend(run),
                 None => refused.push((profiles, attributes)),
             }
@@ -85,57 +85,59 @@ pub fn measure(workload: &Workload, design: &Design) -> Result<Vec<Measurement>,
     Ok(measurements)
 }
 
-fn fastest_run(
-    set: &ProfileSet,
+/// One algorithm at one size.
+#[derive(Clone, Copy)]
+struct Trial<'a> {
+    set: &'a ProfileSet,
     attributes: usize,
-    events: &[String],
-    counts: &[usize],
+    events: &'a [String],
+    /// The rising numbers of events at which the clock is read.
+    counts: &'a [usize],
     options: Options,
-) -> Result<Option<Vec<Measurement>>, Error> {
-    let start = ThreadTime::now();
-    let Some(mut fastest) = run(set, attributes, events, counts, options)? else { return Ok(None) };
-    for _ in (1..MOST_RUNS).take_while(|_| start.elapsed() < REPEATED_FOR) {
-        for (best, next) in fastest.iter_mut().zip(run(set, attributes, events, counts, options)?.unwrap_or_default()) {
-            (best.build_ms, best.match_ms) = (best.build_ms.min(next.build_ms), best.match_ms.min(next.match_ms));
-        }
-    }
-    Ok(Some(fastest))
 }
 
-/// Builds once and matches one stream, reading the clock at each of the rising `counts`.
-fn run(
-    set: &ProfileSet,
-    attributes: usize,
-    events: &[String],
-    counts: &[usize],
-    options: Options,
-) -> Result<Option<Vec<Measurement>>, Error> {
-    let start = ThreadTime::now();
-    let Ok(filter) = Filter::unbuilt(set)?.built(options) else { return Ok(None) };
-    let (build_ms, memory_bytes) = (start.elapsed().as_secs_f64() * 1e3, filter.memory_bytes());
-    let (mut matcher, mut measurements) = (filter.matcher(), Vec::new());
-    let (mut timed_events, mut matches, mut spent) = (0, 0, Duration::ZERO);
-    for &count in counts {
-        while timed_events < count && spent < LONGEST_MATCHING {
-            let (batch_end, start) = (count.min(3 * timed_events + 16), ThreadTime::now());
-            for event in events.iter().cycle().skip(timed_events % events.len()).take(batch_end - timed_events) {
-                matches += matcher.match_json(event)?.len();
+impl Trial<'_> {
+    fn fastest_run(self) -> Result<Option<Vec<Measurement>>, Error> {
+        let start = ThreadTime::now();
+        let Some(mut fastest) = self.run()? else { return Ok(None) };
+        for _ in (1..MOST_RUNS).take_while(|_| start.elapsed() < REPEATED_FOR) {
+            for (best, next) in fastest.iter_mut().zip(self.run()?.unwrap_or_default()) {
+                (best.build_ms, best.match_ms) = (best.build_ms.min(next.build_ms), best.match_ms.min(next.match_ms));
             }
-            spent += start.elapsed();
-            timed_events = batch_end;
         }
-        let scale = count as f64 / timed_events.max(1) as f64;
-        measurements.push(Measurement {
-            algorithm: options.algorithm,
-            profiles: set.profiles.len(),
-            attributes,
-            events: count,
-            timed_events,
-            build_ms,
-            match_ms: spent.as_secs_f64() * 1e3 * scale,
-            memory_bytes,
-            matches: (matches as f64 * scale).round() as usize,
-        });
+        Ok(Some(fastest))
     }
-    Ok(Some(measurements))
+
+    /// Builds once and matches one stream.
+    fn run(self) -> Result<Option<Vec<Measurement>>, Error> {
+        let Self { set, attributes, events, counts, options } = self;
+        let start = ThreadTime::now();
+        let Ok(filter) = Filter::unbuilt(set)?.built(options) else { return Ok(None) };
+        let (build_ms, memory_bytes) = (start.elapsed().as_secs_f64() * 1e3, filter.memory_bytes());
+        let (mut matcher, mut measurements) = (filter.matcher(), Vec::new());
+        let (mut timed_events, mut matches, mut spent) = (0, 0, Duration::ZERO);
+        for &count in counts {
+            while timed_events < count && spent < LONGEST_MATCHING {
+                let (batch_end, start) = (count.min(3 * timed_events + 16), ThreadTime::now());
+                for event in events.iter().cycle().skip(timed_events % events.len()).take(batch_end - timed_events) {
+                    matches += matcher.match_json(event)?.len();
+                }
+                spent += start.elapsed();
+                timed_events = batch_end;
+            }
+            let scale = count as f64 / timed_events.max(1) as f64;
+            measurements.push(Measurement {
+                algorithm: options.algorithm,
+                profiles: set.profiles.len(),
+                attributes,
+                events: count,
+                timed_events,
+                build_ms,
+                match_ms: spent.as_secs_f64() * 1e3 * scale,
+                memory_bytes,
+                matches: (matches as f64 * scale).round() as usize,
+            });
+        }
+        Ok(Some(measurements))
+    }
 }

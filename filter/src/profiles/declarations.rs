@@ -5,7 +5,7 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
 use super::{Attribute, AttributeDomain, AttributeKind, Comparison, Literal, Predicate, ProfileSet, TYPE_ATTRIBUTE};
-use crate::Number;
+use crate::{Number, limits};
 
 const FORMAT_VERSION: u32 = 1;
 const LISTED_VALUES: usize = 20;
@@ -98,6 +98,11 @@ impl Domain {
             }
         }
         if predicate.comparison.is_ordering() {
+            if values.len() > limits::ORDERED_VALUES {
+                let (most, attribute) = (limits::ORDERED_VALUES, &predicate.attribute);
+                let cause = format!("an enumeration that is compared by order may have {most} values");
+                return Err(Error::too_large(format!("{cause}; declare `{attribute}` as text or as an integer")));
+            }
             let passing = values.iter().enumerate().filter(|(rank, _)| predicate.comparison.holds(rank, &ranks));
             predicate.literals = passing.map(|(_, value)| Literal::Text(value.clone().into())).collect();
             predicate.literals.sort_unstable();

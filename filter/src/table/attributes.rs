@@ -7,8 +7,8 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::KeyRange;
 use crate::limits;
-use crate::values::Text;
 use crate::values::key::{self, Key};
+use crate::values::{DATE_BYTES, Text, is_date};
 
 /// One reading of one attribute. An event has one key in each dimension.
 pub(crate) type Dimension = usize;
@@ -28,9 +28,18 @@ pub(crate) struct Use {
     dimensions: [Option<u16>; 3],
     /// Whether a domain or an exact test needs the value itself, beside its keys.
     pub keeps_value: bool,
+    /// Set if it is compared with a date such as `2024-03-01`: what profiles write before a time of day.
+    pub date_separator: Option<u8>,
 }
 
 impl Use {
+    pub(super) fn note_literal(&mut self, text: &str) {
+        if is_date(text) {
+            let written = text.as_bytes().get(DATE_BYTES).copied().filter(|byte| matches!(byte, b'T' | b' '));
+            self.date_separator = written.or(self.date_separator).or(Some(b' '));
+        }
+    }
+
     #[inline]
     pub(crate) fn dimension(self, reading: Reading) -> Option<Dimension> {
         self.dimensions[reading as usize].map(Dimension::from)

@@ -57,6 +57,9 @@ pub(super) fn compile(
             (false, true) => Reading::Alphabetic,
             (false, false) => Reading::Identity,
         };
+        if let Some(Literal::Text(text)) = predicate.literals.first() {
+            attributes.uses[attribute].note_literal(text);
+        }
         let key_of = |literal: &Literal| match literal {
             Literal::Number(number) => number.key(),
             Literal::Text(text) if reading == Reading::Alphabetic => key::alphabetic(text),

@@ -7,6 +7,15 @@ mod text;
 pub use number::Number;
 pub(crate) use text::Text;
 
+pub(crate) const DATE_BYTES: usize = 10;
+
+/// Whether a text starts as `2024-03-01` does. Only dates so written are in order as texts.
+#[inline]
+pub(crate) fn is_date(text: &str) -> bool {
+    let fits = |(at, byte): (usize, &u8)| if at == 4 || at == 7 { *byte == b'-' } else { byte.is_ascii_digit() };
+    text.as_bytes().first_chunk::<DATE_BYTES>().is_some_and(|date| date.iter().enumerate().all(fits))
+}
+
 /// The value of one attribute of an event.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Value<'a> {

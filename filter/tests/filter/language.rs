@@ -1,6 +1,6 @@
 //! What predicates mean, and how faults are reported.
 
-use breakeven_filter::{Filter, Misfits, Value};
+use breakeven_filter::{Filter, Misfits, Needed, Value};
 
 use crate::{holds, matches, names, refusal};
 
@@ -51,7 +51,40 @@ fn values_of_the_wrong_kind_are_counted() {
     matcher.match_json(r#"{"a": "2", "b": null}"#).unwrap();
     assert_eq!(matcher.misfits(), None);
     assert!(matcher.match_json(r#"{"b": 2, "a": "2 kg"}"#).unwrap().is_empty());
-    assert_eq!(matcher.misfits(), Some(Misfits { count: 2, attribute: "a", needs_number: true }));
+    assert_eq!(matcher.misfits(), Some(Misfits { count: 2, attribute: "a", needed: Needed::Number }));
+}
+
+#[test]
+fn dates_in_another_spelling_are_counted() {
+    let filter = Filter::parse("profiles: {P: day >= '2024-03-15'}", Default::default()).unwrap();
+    let mut matcher = filter.matcher();
+    matcher.match_json(r#"{"day": "2024-03-16T10:00"}"#).unwrap();
+    assert_eq!(matcher.misfits(), None);
+    matcher.match_json(r#"{"day": "16.03.2024"}"#).unwrap();
+    assert_eq!(matcher.misfits(), Some(Misfits { count: 1, attribute: "day", needed: Needed::Date }));
+}
+
+#[test]
+fn a_set_past_a_limit_is_refused_as_it_streams() {
+    let list =
+        |count: usize, item: fn(usize) -> String, between| (0..count).map(item).collect::<Vec<_>>().join(between);
+    let values = list(1001, |at| format!("v{at}"), ",");
+    for (text, expected) in [
+        (
+            format!("profiles:\n{}", list(30_000, |at| format!("  P{at}: a{at} = 1"), "\n")),
+            "line 20002: profiles.P20000",
+        ),
+        (
+            format!(r#"{{"profiles": {{{}}}}}"#, list(20_001, |at| format!(r#""{at}": "a{at} = 1""#), ",")),
+            "20000 different",
+        ),
+        (format!("profiles:\n  P: {}", list(1001, |_| "a = 1".into(), " and ")), "1000 predicates"),
+        (format!("profiles:\n  P: a in ({})", list(60_001, |at| at.to_string(), ",")), "60000 values"),
+        (format!("attributes:\n  a: {{kind: enumeration, values: [{values}]}}\nprofiles:\n  P: a > 'v1'"), "line 4: "),
+    ] {
+        let error = Filter::stream(&mut text.as_bytes(), Default::default()).unwrap().unwrap_err();
+        assert!(error.code == breakeven_engine::Code::TooLarge && error.to_string().contains(expected), "{error}");
+    }
 }
 
 #[test]

@@ -3,9 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use breakeven_engine::{Cancel, Model};
-use breakeven_tables::{Kind, Table};
 use indicatif::ProgressBar;
-use serde_json::{Map, Value};
 
 use super::files;
 use super::fit::model_text;
@@ -13,6 +11,7 @@ use super::print::{Printer, number, percent, table};
 use crate::error::Result;
 use crate::operations::calibrate::{
     Calibrated, Calibration, CalibrationRequest, FilterCalibration, GeneratedShape, ShedCalibration, calibrate,
+    first_events,
 };
 
 /// Time the built-in filter and shed operators on this machine, and fit their model entries
@@ -59,16 +58,16 @@ impl Calibrate {
             files::refuse_same_file(&[input, &self.output])?;
         }
         let named = |path: &Path| files::read(path).map(|bytes| (path.display().to_string(), bytes));
+        let profiles = self.profiles.as_deref().map(files::parse).transpose()?;
+        let events = match profiles.as_ref().zip(self.events.as_deref().map(named).transpose()?) {
+            Some((profiles, (file, bytes))) => first_events(profiles, &bytes).map_err(|error| error.in_file(file))?,
+            None => Vec::new(),
+        };
         let request = CalibrationRequest {
             model: self.systems.as_deref().map(files::load::<Model>).transpose()?.map(|model| model.file().clone()),
             systems: self.system,
             only: self.only,
-            filter: FilterCalibration {
-                profiles: self.profiles.as_deref().map(files::parse).transpose()?,
-                events: self.events.as_deref().map(read_events).transpose()?.unwrap_or_default(),
-                shape: self.shape,
-                max_profiles: self.max_profiles,
-            },
+            filter: FilterCalibration { profiles, events, shape: self.shape, max_profiles: self.max_profiles },
             shed: ShedCalibration {
                 file: self.stream.as_deref().map(named).transpose()?,
                 stream: None,
@@ -90,27 +89,6 @@ impl Calibrate {
             printer.print(&calibration, || describe(&calibration, &self.output))
         }
     }
-}
-
-/// The first events of a file, as JSON objects.
-fn read_events(path: &Path) -> Result<Vec<Map<String, Value>>> {
-    let (bytes, mut first) = (files::read(path)?, Table::new());
-    Table::in_batches(&bytes, &path.display().to_string(), FilterCalibration::MOST_EVENTS, &mut |table, _| {
-        first = table;
-        false
-    })?;
-    let mut events = vec![Map::new(); first.rows()];
-    for column in first.columns() {
-        let values: Vec<Option<Value>> = match column.kind() {
-            Kind::Integer => column.integers()?.into_iter().map(|cell| cell.map(Value::from)).collect(),
-            Kind::Number => column.numbers()?.into_iter().map(|cell| cell.map(Value::from)).collect(),
-            Kind::Text | Kind::Timestamp => column.texts()?.into_iter().map(|cell| cell.map(Value::from)).collect(),
-        };
-        for (event, value) in events.iter_mut().zip(values) {
-            event.extend(value.map(|value| (column.name().to_owned(), value)));
-        }
-    }
-    Ok(events)
 }
 
 fn describe(calibration: &Calibration, output: &Path) -> String {

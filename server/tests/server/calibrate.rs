@@ -65,6 +65,18 @@ fn own_data_gives_the_errors_that_shedding_it_leaves() {
 }
 
 #[test]
+fn own_events_are_read_as_matching_reads_them() {
+    let folder = Folder::new();
+    folder.write("profiles.yaml", "attributes: {temp: {kind: decimal, max: 50}}\nprofiles: {warm: temp > 20}");
+    // Only an event that reaches the filter under the attribute's name can be refused for its value.
+    for events in ["Sensor;TEMP\na;60,5", r#"{"events": [{"temp": 60.5}]}"#] {
+        folder.write("events", events);
+        let arguments = "calibrate --only filter --profiles profiles.yaml --events events -o model.yaml";
+        assert!(folder.run(&arguments.split(' ').collect::<Vec<_>>()).refusal().contains("`temp` is 60.5"));
+    }
+}
+
+#[test]
 fn the_route_gives_a_model_that_can_be_stored() {
     let server = Server::start();
     let request =

@@ -73,6 +73,31 @@ fn faults_name_their_file_and_line() {
     assert!(run().stderr.contains("events:3: `a` is '1.5', but is declared as an integer"));
     folder.write("events", "b,c\n1,2\n");
     assert!(run().stderr.contains("no column for a"));
+    folder.write("events", "{\"A\": 1}\n");
+    assert!(run().stderr.contains("no event has any of the attributes a;"));
+    folder.write("events", "// exported\n{\"a\": 1}\n");
+    assert!(run().refusal().contains("events:1: JSON cannot have a title"));
+}
+
+#[test]
+fn dates_in_a_table_match_however_they_are_spelled() {
+    let folder = Folder::new();
+    folder.write("p.yaml", "profiles: {late: day >= '2024-03-15', noon: at = '2024-03-14T12:00:00'}");
+    let run = |rows: &str| {
+        folder.write("events", format!("Day;At\n{rows}"));
+        folder.run(&["match", "--profiles", "p.yaml", "--events", "events"])
+    };
+    for rows in [
+        "2024-03-14;2024-03-14T12:00:00\n2024-04-01;",
+        "14.03.2024;14.03.2024 12:00\n01.04.2024;",
+        "3/14/2024;3/14/2024 12:00 PM\n4/1/2024;",
+    ] {
+        assert_eq!(
+            run(rows).success(),
+            "{\"event\":0,\"profiles\":[\"noon\"]}\n{\"event\":1,\"profiles\":[\"late\"]}\n"
+        );
+    }
+    assert!(run("01/04/2024;").refusal().contains("the day or the month first"));
 }
 
 #[test]

@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 const MOST_PROFILES: usize = 30_000;
 const ATTRIBUTES: [usize; 4] = [1, 2, 4, 8];
 /// Matching is linear in the events, so one count is enough. Fewer would let the processor learn them by heart.
-const EVENTS: usize = 4096;
+pub(super) const EVENTS: usize = 4096;
 /// A shared machine is slow for seconds at a time, so each size is timed this often, seconds apart.
 const ROUNDS: usize = 3;
 /// Trees that need more take seconds to build and are slower than the index, so they are not timed.
@@ -57,9 +57,6 @@ pub(super) struct Prepared {
 }
 
 impl FilterCalibration {
-    /// The most events that are used.
-    pub const MOST_EVENTS: usize = EVENTS;
-
     pub(super) fn prepare(self) -> Result<Prepared> {
         if self.max_profiles.is_some_and(|most| !(1..=1_000_000).contains(&most)) {
             return Err(Error::invalid("use 1 to 1,000,000").at("max_profiles"));
@@ -84,11 +81,8 @@ impl FilterCalibration {
                 Filter::new(&set, Options { algorithm: Algorithm::Scan, ..Options::default() })
                     .map_err(|error| error.at("profiles"))?;
                 let most = set.profiles.len().min(self.max_profiles.unwrap_or(usize::MAX));
-                let events = self
-                    .events
-                    .into_iter()
-                    .take(Self::MOST_EVENTS)
-                    .map(|event| serde_json::Value::from(event).to_string());
+                let events =
+                    self.events.into_iter().take(EVENTS).map(|event| serde_json::Value::from(event).to_string());
                 (Workload::own(set, events.collect()), most, &ATTRIBUTES[..1])
             }
         };

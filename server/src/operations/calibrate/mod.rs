@@ -1,5 +1,6 @@
 //! Times the built-in `filter` and `shed` operators on this machine, and fits their model entries.
 
+mod events;
 mod filter;
 mod shed;
 
@@ -9,6 +10,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+pub use self::events::first_events;
 pub use self::filter::{FilterCalibration, GeneratedShape};
 pub use self::shed::ShedCalibration;
 use crate::error::{Error, Result};

@@ -1,21 +1,40 @@
-//! Reads events as JSON, CSV or Parquet, with every digit of their numbers, and matches them.
+//! Reads events as JSON, CSV or Parquet, with every digit of their numbers.
 
 use std::io::{self, BufRead, BufReader, Read};
 
 use breakeven_engine::document;
-use breakeven_filter::{Filter, Matcher, Number, UsedAttribute, Value};
+use breakeven_filter::{Number, UsedAttribute, Value};
 use breakeven_tables::{Column, Table, is_missing};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
-use super::Output;
 use crate::error::{Code, Error, Result};
 
 /// The longest line of JSON Lines.
 const LINE_BYTES: u64 = 64 << 20;
 const BATCH_ROWS: usize = 1 << 14;
 const BYTE_ORDER_MARK: &str = "\u{feff}";
+
+pub enum Event<'a> {
+    /// An object's text.
+    Json(&'a str),
+    /// A table's cells, under the names of their attributes.
+    Row(&'a [(&'a str, Value<'a>)]),
+}
+
+pub trait Receiver {
+    /// Returns whether to go on. An error is placed at the event.
+    fn receive(&mut self, event: Event) -> Result<bool>;
+
+    /// The next event may be long in coming.
+    fn pause(&mut self) -> Result<()> {
+        Ok(())
+    }
+
+    /// A table lacks these attributes.
+    fn note_absent(&mut self, _: &[&str]) {}
+}
 
 /// As an event this would have no usable attribute, so it cannot be meant as one.
 #[derive(Deserialize)]
@@ -25,8 +44,9 @@ struct Batch<'a> {
     events: Vec<&'a RawValue>,
 }
 
-/// Matches all events of a file, whose content tells its format. JSON Lines are matched as they arrive.
-pub fn match_file(filter: &Filter, file: &mut dyn Read, output: &mut Output) -> Result<()> {
+/// Reads a file, whose content tells its format. JSON Lines are handed on as they arrive. Of a table, only the
+/// columns of the `attributes` are read.
+pub fn read(file: &mut dyn Read, attributes: &[UsedAttribute], receiver: &mut dyn Receiver) -> Result<()> {
     let (mut reader, mut bytes, mut lines) = (BufReader::with_capacity(1 << 16, file), Vec::new(), 0);
     while without_mark(&bytes).trim_ascii().is_empty() {
         bytes.clear();
@@ -41,17 +61,17 @@ pub fn match_file(filter: &Filter, file: &mut dyn Read, output: &mut Output) -> 
         && serde_json::from_slice::<Batch>(first).is_err()
         && !serde_json::from_slice::<IgnoredAny>(first).is_err_and(|cause| cause.is_eof());
     if is_event {
-        return match_lines(&mut filter.matcher(), first.to_vec(), lines, reader, output);
+        return read_lines(bytes, lines, reader, receiver);
     }
     bytes.splice(..0, std::iter::repeat_n(b'\n', lines as usize - 1));
     reader.read_to_end(&mut bytes).map_err(unreadable)?;
     if !bytes.starts_with(b"PAR1") {
         let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
         if !is_malformed && starts_as_json(&text) {
-            return match_document(filter, &text, output);
+            return read_document(&text, receiver);
         }
     }
-    match_table(filter, &bytes, output)
+    read_table(&bytes, attributes, receiver)
 }
 
 fn without_mark(bytes: &[u8]) -> &[u8] {
@@ -69,39 +89,33 @@ fn starts_as_json(text: &str) -> bool {
 }
 
 /// `line`, whose number is `number`, was read already.
-fn match_lines(
-    matcher: &mut Matcher,
+fn read_lines(
     mut line: Vec<u8>,
     mut number: u64,
     mut rest: BufReader<&mut dyn Read>,
-    output: &mut Output,
+    receiver: &mut dyn Receiver,
 ) -> Result<()> {
-    loop {
+    while !line.is_empty() {
+        if line.len() as u64 > LINE_BYTES {
+            return Err(Error::too_large(format!("a line may have {} MB", LINE_BYTES >> 20)).on_line(number));
+        }
         let not_text = |_| Error::new(Code::Syntax, "this is not UTF-8 text; save the file as UTF-8").on_line(number);
         let event = std::str::from_utf8(without_mark(&line).trim_ascii()).map_err(not_text)?;
-        if !event.is_empty() {
-            output.push(matcher.match_json(event).map_err(|error| error.on_line(number))?)?;
+        if !event.is_empty() && !receiver.receive(Event::Json(event)).map_err(|error| error.on_line(number))? {
+            break;
         }
-        // The next line may be long in coming.
         if !rest.buffer().contains(&b'\n') {
-            output.flush()?;
+            receiver.pause()?;
         }
         line.clear();
         number += 1;
-        match rest.by_ref().take(LINE_BYTES).read_until(b'\n', &mut line).map_err(unreadable)? as u64 {
-            0 => break,
-            LINE_BYTES => {
-                return Err(Error::too_large(format!("a line may have {} MB", LINE_BYTES >> 20)).on_line(number));
-            }
-            _ => {}
-        }
+        rest.by_ref().take(LINE_BYTES + 1).read_until(b'\n', &mut line).map_err(unreadable)?;
     }
-    output.note_misfits(matcher);
     Ok(())
 }
 
 /// An array of events, `{"events": […]}`, or objects that are not one to a line.
-fn match_document(filter: &Filter, text: &str, output: &mut Output) -> Result<()> {
+fn read_document(text: &str, receiver: &mut dyn Receiver) -> Result<()> {
     let events = if text.trim_start().starts_with('[') {
         document::parse_json(text.as_bytes())?
     } else if let Ok(Batch { events }) = serde_json::from_str(text) {
@@ -110,49 +124,63 @@ fn match_document(filter: &Filter, text: &str, output: &mut Output) -> Result<()
         let objects: Result<_, _> = serde_json::Deserializer::from_str(text).into_iter().collect();
         objects.map_err(|cause| Error::new(Code::Syntax, format!("the events are not valid JSON: {cause}")))?
     };
-    match_objects(filter, &events, text, output)
+    read_objects(&events, text, receiver)
 }
 
-/// Matches events that are parts of `text`.
-pub fn match_objects(filter: &Filter, events: &[&RawValue], text: &str, output: &mut Output) -> Result<()> {
-    let mut matcher = filter.matcher();
+/// Hands on events that are parts of `text`.
+pub(super) fn read_objects(events: &[&RawValue], text: &str, receiver: &mut dyn Receiver) -> Result<()> {
     for (index, event) in events.iter().map(|event| event.get()).enumerate() {
         let line = || 1 + text[..event.as_ptr().addr() - text.as_ptr().addr()].matches('\n').count() as u64;
-        output
-            .push(matcher.match_json(event).map_err(|error| error.at(format!("events[{index}]")).on_line(line()))?)?;
+        if !receiver
+            .receive(Event::Json(event))
+            .map_err(|error| error.at(format!("events[{index}]")).on_line(line()))?
+        {
+            break;
+        }
     }
-    output.note_misfits(&matcher);
     Ok(())
 }
 
-fn match_table(filter: &Filter, bytes: &[u8], output: &mut Output) -> Result<()> {
-    let (mut matcher, mut outcome) = (filter.matcher(), Ok(Vec::new()));
+fn read_table(bytes: &[u8], attributes: &[UsedAttribute], receiver: &mut dyn Receiver) -> Result<()> {
+    let (mut outcome, mut absent) = (Ok(true), Vec::new());
     Table::in_batches(bytes, "", BATCH_ROWS, &mut |table, _| {
-        outcome = match_rows(filter, &mut matcher, &table, output);
-        outcome.is_ok()
+        absent =
+            attributes.iter().map(|attribute| attribute.name).filter(|name| table.column(name).is_none()).collect();
+        outcome = with_dates_respelled(table, attributes).and_then(|table| read_rows(&table, attributes, receiver));
+        matches!(outcome, Ok(true))
     })?;
-    let absent = outcome?;
-    if !absent.is_empty() {
-        output.notes.push(format!("the events have no column for {:.400}", absent.join(", ")));
-    }
-    output.note_misfits(&matcher);
-    Ok(())
+    receiver.note_absent(&absent);
+    outcome.map(drop)
 }
 
-/// Returns the filter's attributes for which the table has no column.
-fn match_rows(filter: &Filter, matcher: &mut Matcher, table: &Table, output: &mut Output) -> Result<Vec<String>> {
-    let (mut columns, mut absent) = (Vec::new(), Vec::new());
-    for attribute in filter.attributes() {
-        match table.column(attribute.name) {
-            Some(column) => columns.push((attribute.name, values(column, attribute)?)),
-            None => absent.push(attribute.name.to_owned()),
+/// Profiles compare dates as texts, so a column of `13.03.2024` must be spelled as they are.
+fn with_dates_respelled(mut table: Table, attributes: &[UsedAttribute]) -> Result<Table> {
+    for attribute in attributes {
+        if let Some((separator, column)) = attribute.date_separator.zip(table.column(attribute.name))
+            && let Some(dates) = column.respelled_times(separator)?
+        {
+            table = table.with_texts(attribute.name, dates);
+        }
+    }
+    Ok(table)
+}
+
+/// Returns whether to go on.
+fn read_rows(table: &Table, attributes: &[UsedAttribute], receiver: &mut dyn Receiver) -> Result<bool> {
+    let (mut columns, mut cells) = (Vec::new(), Vec::new());
+    for &attribute in attributes {
+        if let Some(column) = table.column(attribute.name) {
+            columns.push((attribute.name, values(column, attribute)?));
         }
     }
     for row in 0..table.rows() {
-        let matches = matcher.match_event(columns.iter().map(|(name, values)| (*name, values[row])));
-        output.push(matches.map_err(|error| error.on_line(table.line(row) as u64))?)?;
+        cells.clear();
+        cells.extend(columns.iter().map(|(name, values)| (*name, values[row])));
+        if !receiver.receive(Event::Row(&cells)).map_err(|error| error.on_line(table.line(row) as u64))? {
+            return Ok(false);
+        }
     }
-    Ok(absent)
+    Ok(true)
 }
 
 /// A cell is a text, and also a number if it reads as one. Going through the text keeps all digits.

@@ -1,7 +1,7 @@
 //! Writes `{"event":0,"profiles":["P1"]}` for each event.
 
 use breakeven_engine::Cancel;
-use breakeven_filter::{Matcher, Matches, Misfits};
+use breakeven_filter::Matches;
 
 use crate::error::{Error, Result};
 
@@ -54,16 +54,6 @@ impl<'a> Output<'a> {
         let outcome = (self.receive)(&self.buffer);
         self.buffer.clear();
         outcome
-    }
-
-    pub(super) fn note_misfits(&mut self, matcher: &Matcher) {
-        self.notes.extend(matcher.misfits().map(|Misfits { count, attribute, needs_number }| {
-            let (found, needed) = if needs_number { ("a text", "numbers") } else { ("a number", "texts") };
-            format!(
-                "values of the wrong kind, which fail their predicates: {count}. The last is {found} in `{attribute}`, \
-                 which profiles compare with {needed}. Declare the attribute to have such events refused"
-            )
-        }));
     }
 
     /// Returns the notes, which a document also holds.
