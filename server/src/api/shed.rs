@@ -5,11 +5,14 @@ use breakeven_tables::Format;
 
 use super::Routes;
 use super::extract::{Upload, accepts};
+use super::respond;
 use crate::context::Context;
-use crate::error::Result;
-use crate::operations::shed::{self, DecodeRequest, ShedRequest, ShedResponse};
+use crate::error::{Error, Result};
+use crate::operations::shed::{self, DecodeRequest, Rebuilding, ShedRequest, ShedResponse};
 
 const BYTES: &str = "application/octet-stream";
+/// The answer is held in memory.
+const MOST_REBUILT_CELLS: usize = 32_000_000;
 
 pub fn routes(routes: &mut Routes) {
     routes.service(shed_stream).service(decode_wire);
@@ -34,9 +37,11 @@ async fn shed_stream(
     request: web::Query<ShedRequest>,
     Upload(rows): Upload,
 ) -> Result<HttpResponse> {
-    let response = context.heavy.run(move |cancel| shed::encode(&rows, "", &request, cancel)).await?;
-    let mut reply = HttpResponse::Ok();
-    Ok(if accepts(&http, BYTES) { reply.content_type(BYTES).body(response.wire) } else { reply.json(response) })
+    let encode = move |cancel: &_| shed::encode(&rows, "", &request, cancel);
+    if !accepts(&http, BYTES) {
+        return respond::json_from(&context.heavy, encode).await;
+    }
+    Ok(HttpResponse::Ok().content_type(BYTES).body(context.heavy.run(encode).await?.wire))
 }
 
 /// Rebuild a stream
@@ -62,11 +67,8 @@ async fn decode_wire(
     let format = named.unwrap_or(Format::Csv);
     let table = context.heavy.run(move |cancel| {
         let mut table = Vec::new();
-        let mut write = |piece: &[u8]| {
-            table.extend_from_slice(piece);
-            Ok(())
-        };
-        shed::decode(&wire, &request, format, true, cancel, &mut write)?;
+        let rebuilding = Rebuilding::new(&wire, &request, MOST_REBUILT_CELLS, cancel)?;
+        rebuilding.write(format, &mut table).map_err(Error::internal)??;
         Ok(table)
     });
     Ok(HttpResponse::Ok().content_type(format.media_type()).body(table.await?))

@@ -7,8 +7,8 @@ use breakeven_tables::Format;
 
 use super::files;
 use super::print::{Printer, number, percent, table};
-use crate::error::Result;
-use crate::operations::shed::{self, DecodeRequest, Decoded, ShedRequest, ShedResponse};
+use crate::error::{Error, Result};
+use crate::operations::shed::{self, DecodeRequest, Rebuilding, ShedRequest, ShedResponse};
 
 /// Fit streams into a narrow channel, or rebuild them from what it carried
 #[derive(clap::Args)]
@@ -66,11 +66,11 @@ impl Shed {
 
 fn decode(wire: &Path, request: &DecodeRequest, output: &Path, printer: Printer) -> Result<()> {
     let format = if output == "-" { Format::Csv } else { Format::from_path(output)? };
-    let bytes = files::read(wire)?;
-    let decoded: Decoded = files::write_with(output, |file| {
-        let mut write = |piece: &[u8]| file.write_all(piece).map_err(|cause| files::write_failed(output, cause));
-        shed::decode(&bytes, request, format, false, &Cancel::default(), &mut write)
-            .map_err(|error| error.in_file(wire.display().to_string()))
+    let (bytes, cancel) = (files::read(wire)?, Cancel::default());
+    let in_wire = |error: Error| error.in_file(wire.display().to_string());
+    let rebuilding = Rebuilding::new(&bytes, request, usize::MAX, &cancel).map_err(in_wire)?;
+    let decoded = files::write_with(output, |file| {
+        rebuilding.write(format, file).map_err(|cause| files::write_failed(output, cause))?.map_err(in_wire)
     })?;
     if output == "-" {
         return Ok(());

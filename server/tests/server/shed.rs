@@ -95,6 +95,18 @@ fn a_missing_value_of_a_lone_attribute_is_not_an_empty_line() {
 }
 
 #[test]
+fn a_table_of_several_batches_is_rebuilt_in_every_format() {
+    let folder = folder_with(&format!("id,value\n{}", format!("{},1.5\n", "k".repeat(250)).repeat(40_000)));
+    run(&folder, "shed in.csv --keys id --capacity 50% --wire out.wire").success();
+    for output in ["out.csv", "out.jsonl", "out.parquet"] {
+        run(&folder, &format!("shed --decode out.wire -o {output}")).success();
+        let table = breakeven_tables::Table::from_bytes(&std::fs::read(folder.path(output)).unwrap(), output).unwrap();
+        assert!(table.require("value").unwrap().numbers().unwrap() == [Some(1.5); 40_000], "{output}");
+    }
+    assert!(run(&folder, "shed --decode out.wire --rows 40000-").refusal().contains("only 40000 rows"));
+}
+
+#[test]
 fn shed_values_are_recovered_from_the_synopsis() {
     let sent = readings(3000);
     let folder = folder_with(&sent);
@@ -116,6 +128,7 @@ fn refusals_name_the_cause_and_leave_no_file() {
     folder.write("empty.csv", "temp,humid\n");
     let cases = [
         ("in.csv --attributes temp --capacity 25%", "in.csv:42"),
+        ("in.csv --capacity 25%", "in.csv:42"),
         ("good.csv --attributes tmp --capacity 25%", "`temp`"),
         ("good.csv --capacity 25", "neither a share"),
         ("good.csv --capacity 1kB/s", "a rate needs the column"),

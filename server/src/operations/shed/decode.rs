@@ -1,5 +1,6 @@
 //! A wire or a synopsis back to a table.
 
+use std::io::{self, Write};
 use std::ops::RangeInclusive;
 
 use breakeven_engine::Cancel;
@@ -11,9 +12,8 @@ use utoipa::IntoParams;
 use super::{find, items};
 use crate::error::{Error, Result};
 
-const BATCH_CELLS: usize = 1 << 18;
-/// A few bytes of wire can stand for very many rows. A text counts as a cell, and one more for each 8 bytes.
-const MOST_CELLS_IN_MEMORY: usize = 32_000_000;
+/// A text counts as a cell, and one more for each 8 bytes.
+const BATCH_CELLS: usize = 1 << 20;
 
 /// What to rebuild.
 #[derive(Deserialize, IntoParams)]
@@ -33,60 +33,70 @@ pub struct Decoded {
     pub columns: Vec<String>,
 }
 
-/// Hands the table to `write` piece by piece. Its size is limited if the caller `collects` the pieces.
-pub fn decode(
-    wire: &[u8],
-    request: &DecodeRequest,
-    format: Format,
-    collects: bool,
-    cancel: &Cancel,
-    write: &mut dyn FnMut(&[u8]) -> Result<()>,
-) -> Result<Decoded> {
-    let mut decoder = Decoder::new(wire)?;
-    let (wanted, chosen) = (request.rows()?, request.attributes(decoder.schema())?);
-    let attributes = chosen.iter().map(|&at| decoder.schema().attributes[at].clone()).collect();
-    let schema = Schema { attributes, ..decoder.schema().clone() };
-    let mut batch = Recording { schema: schema.clone(), ..Recording::default() };
-    // Parquet is written in one piece, and CSV has its header in the first piece only.
-    let is_whole = format == Format::Parquet;
-    let header_bytes = if format == Format::Csv { table(&batch).to_bytes(format)?.len() } else { 0 };
-    let (mut position, mut rows, mut cells, mut cells_written, mut values) = (0, 0, 0, 0, Vec::new());
-    let mut flush = |batch: &mut Recording, is_first: bool| {
-        let bytes = table(batch).to_bytes(format)?;
-        *batch = Recording { schema: schema.clone(), ..Recording::default() };
-        write(&bytes[if is_first { 0 } else { header_bytes }..])
-    };
-    while position <= *wanted.end() {
-        let Some(row) = decoder.next_row()? else { break };
-        if position % 1024 == 0 {
-            cancel.check()?;
-        }
-        position += 1;
-        if position <= *wanted.start() {
-            continue;
-        }
-        values.clear();
-        values.extend(chosen.iter().map(|&at| row.values[at]));
-        batch.push(&breakeven_shed::Row { values: &values, ..row });
-        rows += 1;
-        let text_cells = |text: &str| 1 + text.len() / 8;
-        cells += values.len() + text_cells(row.stream) + row.keys.iter().map(|key| text_cells(key)).sum::<usize>();
-        if (collects || is_whole) && cells > MOST_CELLS_IN_MEMORY {
-            let cause = format!("at most {} such rows can be rebuilt at once; ask for a range of rows", rows - 1);
-            return Err(Error::too_large(cause).at("rows"));
-        }
-        if !is_whole && cells >= cells_written + BATCH_CELLS {
-            flush(&mut batch, cells_written == 0)?;
-            cells_written = cells;
-        }
+/// A wire that is being rebuilt, a batch at a time.
+pub struct Rebuilding<'a> {
+    decoder: Decoder<&'a [u8]>,
+    wanted: RangeInclusive<u64>,
+    /// The positions of the wanted attributes in the wire, and the schema that has only those.
+    chosen: Vec<usize>,
+    schema: Schema,
+    cancel: &'a Cancel,
+    rows_read: u64,
+    rows: u64,
+    /// A few bytes of wire can stand for very many rows, so a caller that keeps them sets a limit.
+    cells_left: usize,
+}
+
+impl<'a> Rebuilding<'a> {
+    pub fn new(wire: &'a [u8], request: &DecodeRequest, most_cells: usize, cancel: &'a Cancel) -> Result<Self> {
+        let decoder = Decoder::new(wire)?;
+        let (wanted, chosen) = (request.rows()?, request.attributes(decoder.schema())?);
+        let attributes = chosen.iter().map(|&at| decoder.schema().attributes[at].clone()).collect();
+        let schema = Schema { attributes, ..decoder.schema().clone() };
+        Ok(Self { decoder, wanted, chosen, schema, cancel, rows_read: 0, rows: 0, cells_left: most_cells })
     }
-    if rows == 0 {
-        return Err(Error::invalid(format!("there are only {position} rows, counted from 0")).at("rows"));
+
+    /// The outer error is the output's, and the inner one the wire's or the request's.
+    pub fn write(mut self, format: Format, output: &mut dyn Write) -> io::Result<Result<Decoded>> {
+        let mut fault = None;
+        let mut batches = std::iter::from_fn(|| self.next_batch().map_err(|error| fault = Some(error)).ok()?);
+        if let Some(first) = batches.next() {
+            first.write_followed_by(&mut batches, format, output)?;
+        }
+        Ok(match fault {
+            Some(error) => Err(error),
+            None if self.rows == 0 => {
+                Err(Error::invalid(format!("there are only {} rows, counted from 0", self.rows_read)).at("rows"))
+            }
+            None => Ok(Decoded { rows: self.rows, columns: self.schema.columns().cloned().collect() }),
+        })
     }
-    if !batch.is_empty() {
-        flush(&mut batch, cells_written == 0)?;
+
+    fn next_batch(&mut self) -> Result<Option<Table>> {
+        let mut batch = Recording { schema: self.schema.clone(), ..Recording::default() };
+        let (mut cells, mut values) = (0, Vec::new());
+        while cells < BATCH_CELLS && self.rows_read <= *self.wanted.end() {
+            self.cancel.check()?;
+            let Some(row) = self.decoder.next_row()? else { break };
+            self.rows_read += 1;
+            if self.rows_read <= *self.wanted.start() {
+                continue;
+            }
+            let text_cells = |text: &str| 1 + text.len() / 8;
+            cells +=
+                self.chosen.len() + text_cells(row.stream) + row.keys.iter().map(|key| text_cells(key)).sum::<usize>();
+            if cells > self.cells_left {
+                let cause = format!("at most {} such rows can be rebuilt at once; ask for a range of rows", self.rows);
+                return Err(Error::too_large(cause).at("rows"));
+            }
+            values.clear();
+            values.extend(self.chosen.iter().map(|&at| row.values[at]));
+            batch.push(&breakeven_shed::Row { values: &values, ..row });
+            self.rows += 1;
+        }
+        self.cells_left -= cells;
+        Ok((!batch.is_empty()).then(|| table(&batch)))
     }
-    Ok(Decoded { rows, columns: schema.columns().cloned().collect() })
 }
 
 fn table(batch: &Recording) -> Table {

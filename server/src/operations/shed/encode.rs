@@ -86,7 +86,6 @@ pub fn encode(bytes: &[u8], file: &str, request: &ShedRequest, cancel: &Cancel) 
         keys: request.keys.as_deref(),
         stream: request.stream_column.as_deref(),
         time: request.time(capacity)?,
-        ..Columns::default()
     };
     let (variant, weights) =
         (request.variant.unwrap_or_default(), Numbers::parse(request.weights.as_deref(), "weights")?);
@@ -105,7 +104,7 @@ pub fn encode(bytes: &[u8], file: &str, request: &ShedRequest, cancel: &Cancel) 
         breakeven_shed::Result::Ok(encoders)
     };
     let mut encoders = Vec::new();
-    stream::read(bytes, file, &columns, &|| Ok(cancel.check()?), &mut |schema, row| {
+    let found = stream::read(bytes, file, &columns, &|| Ok(cancel.check()?), &mut |schema, row| {
         if encoders.is_empty() {
             encoders = encoders_for(schema)?;
         }
@@ -114,7 +113,7 @@ pub fn encode(bytes: &[u8], file: &str, request: &ShedRequest, cancel: &Cancel) 
     let mut finished =
         encoders.into_iter().map(|(encoder, mut wire)| encoder.finish(&mut wire).map(|report| (report, wire)));
     let (report, wire) = finished.next().ok_or_else(|| Error::internal("no row was read"))??;
-    if columns.has_numbers_as_times.get() && request.time_unit.is_none() && report.windows == 1 && report.error > 0.0 {
+    if found.has_numbers_as_times && request.time_unit.is_none() && report.windows == 1 && report.error > 0.0 {
         let cause = "read as milliseconds, all times fall into one window; say their unit, such as ms, s or d";
         return Err(Error::invalid(cause).at("time_unit"));
     }

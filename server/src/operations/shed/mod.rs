@@ -4,7 +4,7 @@ mod decode;
 mod encode;
 mod stream;
 
-pub use decode::{DecodeRequest, Decoded, decode};
+pub use decode::{DecodeRequest, Rebuilding};
 pub use encode::{ShedRequest, ShedResponse, encode};
 pub use stream::{Columns, read_recording};
 

@@ -1,9 +1,7 @@
 //! Reads a table as the rows of streams.
 
-use std::cell::Cell;
-
 use breakeven_shed::{Recording, Row, Schema};
-use breakeven_tables::{Column, Kind, Table, fold_name};
+use breakeven_tables::{Column, Table, fold_name};
 
 use super::items;
 use crate::error::{Error, Result};
@@ -18,27 +16,34 @@ pub struct Columns<'a> {
     pub stream: Option<&'a str>,
     /// The column, and the milliseconds in 1 if it holds numbers.
     pub time: Option<(&'a str, f64)>,
-    /// Set by reading.
-    pub has_numbers_as_times: Cell<bool>,
+}
+
+/// What the first rows have shown.
+pub struct Found {
+    schema: Schema,
+    pub has_numbers_as_times: bool,
 }
 
 impl Columns<'_> {
     /// Without a list, the attributes are the columns of numbers that have no other role.
-    fn schema(&self, table: &Table) -> Schema {
+    fn found_in(&self, table: &Table) -> Found {
         let keys: Vec<String> = items(self.keys).map(str::to_owned).collect();
         let is_among = |name: &str, others: &mut dyn Iterator<Item = &str>| {
             others.map(fold_name).any(|other| other == fold_name(name))
         };
         let is_free = |column: &Column| {
             let mut taken = self.stream.into_iter().chain(self.time.map(|time| time.0));
-            !is_among(column.name(), &mut taken) && matches!(column.kind(), Kind::Integer | Kind::Number)
+            !is_among(column.name(), &mut taken) && column.holds_numbers()
         };
         let mut attributes: Vec<&str> = match self.attributes {
             Some(list) => items(Some(list)).collect(),
             None => table.columns().filter(is_free).map(Column::name).collect(),
         };
         attributes.retain(|name| !is_among(name, &mut items(self.keys)));
-        Schema { stream_column: self.stream.map(str::to_owned), keys, ..Schema::of(attributes) }
+        Found {
+            schema: Schema { stream_column: self.stream.map(str::to_owned), keys, ..Schema::of(attributes) },
+            has_numbers_as_times: self.time.and_then(|(name, _)| table.column(name)).is_some_and(Column::holds_numbers),
+        }
     }
 }
 
@@ -52,16 +57,16 @@ pub fn read(
     columns: &Columns,
     check: &dyn Fn() -> Result<()>,
     receive: Receive,
-) -> Result<()> {
-    let (mut schema, mut outcome, mut rows) = (None, Ok(true), 0);
+) -> Result<Found> {
+    let (mut found, mut outcome, mut rows) = (None, Ok(true), 0);
     Table::in_batches(bytes, file, BATCH_ROWS, &mut |table, _| {
-        let schema = schema.get_or_insert_with(|| columns.schema(&table));
+        let found = found.get_or_insert_with(|| columns.found_in(&table));
         rows += table.rows();
-        outcome = check().and_then(|()| read_batch(&table, schema, columns, receive));
+        outcome = check().and_then(|()| read_batch(&table, found, columns, receive));
         matches!(outcome, Ok(true))
     })?;
     outcome?;
-    if rows == 0 { Err(placed(Error::invalid("the stream has no rows"), file)) } else { Ok(()) }
+    found.filter(|_| rows > 0).ok_or_else(|| placed(Error::invalid("the stream has no rows"), file))
 }
 
 /// The first `most_values` values or so, for timing.
@@ -77,13 +82,14 @@ pub fn read_recording(bytes: &[u8], file: &str, columns: &Columns, most_values: 
     Ok(recording)
 }
 
-fn read_batch(table: &Table, schema: &Schema, columns: &Columns, receive: Receive) -> Result<bool> {
+fn read_batch(table: &Table, found: &Found, columns: &Columns, receive: Receive) -> Result<bool> {
+    let schema = &found.schema;
     let texts = |name: &String| table.require(name)?.texts();
     let streams = schema.stream_column.as_ref().map(texts).transpose()?;
     let key_columns: Vec<_> = schema.keys.iter().map(texts).collect::<Result<_, _>>()?;
     let times = columns
         .time
-        .map(|(name, unit_ms)| times_ms(table.require(name)?, unit_ms, &columns.has_numbers_as_times))
+        .map(|(name, unit_ms)| times_ms(table.require(name)?, unit_ms, found.has_numbers_as_times))
         .transpose()?;
     let width = schema.attributes.len();
     let mut values = vec![0.0; table.rows() * width];
@@ -113,11 +119,10 @@ fn read_batch(table: &Table, schema: &Schema, columns: &Columns, receive: Receiv
     Ok(true)
 }
 
-fn times_ms(column: Column, unit_ms: f64, are_numbers: &Cell<bool>) -> Result<Vec<f64>> {
-    are_numbers.set(matches!(column.kind(), Kind::Integer | Kind::Number));
+fn times_ms(column: Column, unit_ms: f64, are_numbers: bool) -> Result<Vec<f64>> {
     // Whole milliseconds apart from the rest, so that a time on a window's edge stays on it.
     let from_ns = |ns: i64| (ns / 1_000_000) as f64 + (ns % 1_000_000) as f64 / 1e6;
-    let times: Vec<Option<f64>> = if are_numbers.get() {
+    let times: Vec<Option<f64>> = if are_numbers {
         column.numbers()?.into_iter().map(|time| Some(time? * unit_ms)).collect()
     } else {
         column.timestamps()?.into_iter().map(|time| time.map(from_ns)).collect()
