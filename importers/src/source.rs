@@ -36,7 +36,7 @@ impl<'a> Source<'a> {
             return Ok(encoding_rs::UTF_8.decode(self.bytes).0);
         }
         // Unpacking twice is quick, and a file that is too large then takes no memory.
-        let length = std::io::copy(&mut self.stream()?.take(MAX_TEXT_BYTES + 1), &mut std::io::sink());
+        let length = std::io::copy(&mut self.unpacked(false)?.take(MAX_TEXT_BYTES + 1), &mut std::io::sink());
         if length.map_err(unreadable)? > MAX_TEXT_BYTES {
             return Err(Error::too_large("the file unpacks to more than 1 GiB; split it"));
         }
@@ -50,15 +50,19 @@ impl<'a> Source<'a> {
         Ok(bytes)
     }
 
-    /// The content, without ever holding all of a compressed file.
+    /// The content, without ever holding all of a compressed file. It may end in mid-frame, as the log of a running
+    /// application does.
     pub(crate) fn stream(self) -> Result<Box<dyn BufRead + 'a>, Error> {
         self.refuse_other_compression()?;
         if !self.bytes.starts_with(ZSTD) {
             return Ok(Box::new(self.bytes));
         }
+        Ok(Box::new(BufReader::with_capacity(1 << 17, self.unpacked(true)?)))
+    }
+
+    fn unpacked(self, may_be_cut: bool) -> Result<Unpacked<'a>, Error> {
         let decoder = zstd::Decoder::with_buffer(self.bytes).map_err(unreadable)?;
-        let allowance = EXPANSION_FLOOR_BYTES + self.bytes.len() as u64 * MAX_EXPANSION;
-        Ok(Box::new(BufReader::with_capacity(1 << 17, Unpacked { decoder, allowance })))
+        Ok(Unpacked { decoder, allowance: EXPANSION_FLOOR_BYTES + self.bytes.len() as u64 * MAX_EXPANSION, may_be_cut })
     }
 
     fn refuse_other_compression(self) -> Result<(), Error> {
@@ -78,13 +82,13 @@ pub(crate) fn unreadable(error: std::io::Error) -> Error {
 struct Unpacked<'a> {
     decoder: zstd::Decoder<'static, &'a [u8]>,
     allowance: u64,
+    may_be_cut: bool,
 }
 
 impl Read for Unpacked<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
         let count = match self.decoder.read(buffer) {
-            // The log of a running application ends in mid-frame. The readers judge what they got.
-            Err(error) if error.kind() == std::io::ErrorKind::UnexpectedEof => 0,
+            Err(error) if self.may_be_cut && error.kind() == std::io::ErrorKind::UnexpectedEof => 0,
             other => other?,
         };
         let too_much = || std::io::Error::other(format!("it grows more than {MAX_EXPANSION}-fold; unpack it first"));

@@ -41,6 +41,14 @@ fn a_file_that_unpacks_too_far_is_refused() {
 }
 
 #[test]
+fn a_compressed_file_that_was_cut_off_loses_no_plan_silently() {
+    let frame = zstd::encode_all(deep_plan(2).as_bytes(), 1).unwrap();
+    let whole = frame.repeat(2);
+    assert_eq!(import(&whole).runs, 2);
+    assert!(refusal(&whole[..whole.len() - 9], "").contains("cannot unpack the zstd file"));
+}
+
+#[test]
 fn a_rule_file_past_the_limits_is_refused() {
     let many = format!("rules: [{}]", "{operator: a, into: join},".repeat(10_001));
     let long = format!("rules: [{{operator: a, into: [{}]}}]", "join,".repeat(33));
