@@ -3,7 +3,7 @@
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use breakeven_engine::Error;
+use breakeven_engine::{Cancel, Error};
 use hashbrown::HashTable;
 use parking_lot::Mutex;
 use rustc_hash::FxBuildHasher;
@@ -68,7 +68,12 @@ impl Layout {
 impl Filter {
     /// Builds a filter for the declarations and profiles of a set.
     pub fn new(set: &ProfileSet, options: Options) -> Result<Self, Error> {
-        Self::with_profiles(set, std::iter::empty::<(&str, Profile)>(), options)
+        Self::new_until(set, options, &Cancel::default())
+    }
+
+    /// As [`Filter::new`], and stops between two profiles once it is cancelled.
+    pub fn new_until(set: &ProfileSet, options: Options, cancel: &Cancel) -> Result<Self, Error> {
+        Self::unbuilt(set, cancel)?.built(options)
     }
 
     /// As [`Filter::new`], with further profiles that need not all be in memory at once.
@@ -77,7 +82,7 @@ impl Filter {
         more: impl IntoIterator<Item = (impl AsRef<str>, Profile)>,
         options: Options,
     ) -> Result<Self, Error> {
-        let mut filter = Self::unbuilt(set)?;
+        let mut filter = Self::unbuilt(set, &Cancel::default())?;
         for (name, profile) in more {
             filter.insert(name.as_ref(), &profile)?;
         }
@@ -85,7 +90,7 @@ impl Filter {
     }
 
     /// A filter whose profiles are all pending.
-    pub(crate) fn unbuilt(set: &ProfileSet) -> Result<Self, Error> {
+    pub(crate) fn unbuilt(set: &ProfileSet, cancel: &Cancel) -> Result<Self, Error> {
         let mut filter = Self { declarations: Declarations::new(set)?, ..Self::default() };
         let declared = filter.declarations.scopes().flat_map(|scope| scope.keys().map(String::as_str));
         for name in declared.chain((!set.types.is_empty()).then_some(TYPE_ATTRIBUTE)) {
@@ -93,6 +98,7 @@ impl Filter {
             filter.table.attributes.uses[attribute].keeps_value = true;
         }
         for (name, profile) in &set.profiles {
+            cancel.check()?;
             filter.insert(name, profile)?;
         }
         Ok(filter)

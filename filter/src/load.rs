@@ -1,10 +1,10 @@
 //! Builds a filter from a profile set's text, without holding all profiles as strings in between.
 
 use std::fmt;
-use std::io::{BufRead, BufReader};
+use std::io::{self, BufRead, BufReader, Read};
 use std::sync::mpsc::{SyncSender, sync_channel};
 
-use breakeven_engine::{Code, Error, document};
+use breakeven_engine::{Cancel, Code, Error, document};
 use serde::Deserializer;
 use serde::de::{self, MapAccess, Visitor};
 
@@ -18,10 +18,15 @@ const CHUNK_BYTES: usize = 1 << 18;
 impl Filter {
     /// Builds a filter from a profile set in YAML or JSON. An error names the line.
     pub fn parse(text: impl AsRef<str>, options: Options) -> Result<Self, Error> {
-        let text = text.as_ref();
+        Self::parse_until(text.as_ref(), options, &Cancel::default())
+    }
+
+    /// As [`Filter::parse`], and stops reading once it is cancelled.
+    pub fn parse_until(text: &str, options: Options, cancel: &Cancel) -> Result<Self, Error> {
         // The plain way takes every layout, and knows the words for each fault.
-        Self::stream(&mut text.as_bytes(), options).unwrap_or_else(|| {
-            let filter = Self::unbuilt(&document::parse(text)?);
+        Self::stream(&mut BufReader::new(Until(text.as_bytes(), cancel)), options).unwrap_or_else(|| {
+            cancel.check()?;
+            let filter = Self::unbuilt(&document::parse(text)?, cancel);
             filter.map_err(|error| document::locate(error, text))?.built(options)
         })
     }
@@ -42,6 +47,16 @@ impl Filter {
     }
 }
 
+/// Bytes that cannot be read on once the work is cancelled.
+struct Until<'a>(&'a [u8], &'a Cancel);
+
+impl Read for Until<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.1.check().map_err(io::Error::other)?;
+        self.0.read(buffer)
+    }
+}
+
 /// Some profiles, as a document of their own.
 struct Chunk {
     set: ProfileSet,
@@ -59,7 +74,7 @@ fn stream_yaml(text: &mut (dyn BufRead + Send)) -> Option<Result<Filter, Error>>
         }
     }
     let declared = document::parse(&format!("{} {{}}", head.trim_end())).ok()?;
-    let mut filter = Filter::unbuilt(&declared).ok()?;
+    let mut filter = Filter::unbuilt(&declared, &Cancel::default()).ok()?;
     std::thread::scope(|scope| {
         let (sender, chunks) = sync_channel(2);
         let parser = scope.spawn(move || parse_chunks(text, &sender));
@@ -142,7 +157,7 @@ impl<'de> Visitor<'de> for Fields<'_> {
                 _ => return Err(give_up()),
             }
         }
-        let mut filter = Filter::unbuilt(&declared).map_err(|_| give_up())?;
+        let mut filter = Filter::unbuilt(&declared, &Cancel::default()).map_err(|_| give_up())?;
         fields.next_value_seed(EachProfile(&mut |name, profile| {
             let is_new = filter.insert_new(&name, &profile).map_err(|error| *self.refusal = Some(error));
             if is_new == Ok(true) { Ok(()) } else { Err(name) }

@@ -4,7 +4,7 @@ mod workload;
 
 use std::time::Duration;
 
-use breakeven_engine::Error;
+use breakeven_engine::{Cancel, Error};
 use cpu_time::ThreadTime;
 
 use crate::{Algorithm, Filter, Options, ProfileSet};
@@ -112,7 +112,7 @@ impl Trial<'_> {
     fn run(self) -> Result<Option<Vec<Measurement>>, Error> {
         let Self { set, attributes, events, counts, options } = self;
         let start = ThreadTime::now();
-        let Ok(filter) = Filter::unbuilt(set)?.built(options) else { return Ok(None) };
+        let Ok(filter) = Filter::unbuilt(set, &Cancel::default())?.built(options) else { return Ok(None) };
         let (build_ms, memory_bytes) = (start.elapsed().as_secs_f64() * 1e3, filter.memory_bytes());
         let (mut matcher, mut measurements) = (filter.matcher(), Vec::new());
         let (mut timed_events, mut matches, mut spent) = (0, 0, Duration::ZERO);

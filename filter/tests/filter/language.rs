@@ -65,6 +65,18 @@ fn dates_in_another_spelling_are_counted() {
 }
 
 #[test]
+fn a_cancelled_build_stops() {
+    let (text, cancel) = ("profiles:\n  P: a = 1", breakeven_engine::Cancel::default());
+    cancel.cancel();
+    let set = breakeven_engine::document::parse(text).unwrap();
+    for built in
+        [Filter::parse_until(text, Default::default(), &cancel), Filter::new_until(&set, Default::default(), &cancel)]
+    {
+        assert_eq!(built.unwrap_err().code, breakeven_engine::Code::Cancelled);
+    }
+}
+
+#[test]
 fn a_set_past_a_limit_is_refused_as_it_streams() {
     let list =
         |count: usize, item: fn(usize) -> String, between| (0..count).map(item).collect::<Vec<_>>().join(between);
@@ -135,7 +147,7 @@ fn faults_name_the_line_the_profile_and_the_character() {
     assert!(refusal("profiles: {P: {}}").contains("needs `type`, `where` or both"));
     assert!(refusal("profiles: {P: a < 1e200}").contains("1e126"));
     assert!(refusal("version: 2\nprofiles: {}").contains("version 2"));
-    assert!(refusal(r#"{"profiles": {"P": "a = 1", "P": "a = 2"}}"#).contains("two profiles named `P`"));
+    assert!(refusal(r#"{"profiles": {"P": "a = 1", "P": "a = 2"}}"#).contains("`P` is given twice"));
 }
 
 #[test]

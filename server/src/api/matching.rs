@@ -91,7 +91,7 @@ async fn match_stored(
     body: Upload,
 ) -> Result<HttpResponse> {
     let (live, size) = (sets::filter(&context, &name).await?, body.0.len());
-    answer(&context, &request, size <= SMALL_BATCH_BYTES, move |output| {
+    answer(&context, &request, size <= SMALL_BATCH_BYTES, move |output, _| {
         match_file(&live.filter.read(), &mut &*body.0, output)
     })
     .await
@@ -107,7 +107,7 @@ async fn match_stored(
 )]
 #[post("/api/v1/matches")]
 async fn match_once(context: Context, request: HttpRequest, body: Upload) -> Result<HttpResponse> {
-    answer(&context, &request, false, move |output| {
+    answer(&context, &request, false, move |output, cancel| {
         let mut text = text_of(&body.0)?;
         // Events are matched from their JSON text, which keeps every digit.
         if !text.trim_start().starts_with('{') {
@@ -115,7 +115,8 @@ async fn match_once(context: Context, request: HttpRequest, body: Upload) -> Res
         }
         let MatchRequest { attributes, types, profiles, events, algorithm } = document::parse_json(text.as_bytes())?;
         let set = ProfileSet { version: None, attributes, types, profiles };
-        match_objects(&Filter::new(&set, Options { algorithm, ..Options::default() })?, &events, &text, output)
+        let filter = Filter::new_until(&set, Options { algorithm, ..Options::default() }, cancel)?;
+        match_objects(&filter, &events, &text, output)
     })
     .await
 }
@@ -125,7 +126,7 @@ async fn answer(
     context: &Context,
     request: &HttpRequest,
     is_small: bool,
-    work: impl FnOnce(&mut Output) -> Result<()> + Send + 'static,
+    work: impl FnOnce(&mut Output, &Cancel) -> Result<()> + Send + 'static,
 ) -> Result<HttpResponse> {
     let lines = Format::JsonLines.media_type();
     let (layout, media_type) = if accepts(request, lines) { (Layout::Lines, lines) } else { (Layout::Document, JSON) };
@@ -139,7 +140,7 @@ async fn answer(
             if body.len() <= usize::from(megabytes) << 20 { Ok(()) } else { Err(too_large()) }
         };
         let mut output = Output::new(layout, cancel, &mut collect);
-        work(&mut output)?;
+        work(&mut output, cancel)?;
         output.finish()?;
         Ok(body)
     };

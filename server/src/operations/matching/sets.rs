@@ -25,7 +25,7 @@ pub async fn list(context: &Context) -> Result<Vec<breakeven_store::DocumentEntr
 
 /// Stores a set from its YAML or JSON text. Also returns the number of its profiles.
 pub async fn put(context: &Context, set: &str, text: Vec<u8>, condition: Condition<'_>) -> Result<(Written, usize)> {
-    let build = move |_: &_| Ok((Filter::parse(text_of(&text)?, Options::default())?, text));
+    let build = move |cancel: &_| Ok((Filter::parse_until(&text_of(&text)?, Options::default(), cancel)?, text));
     let (filter, text) = context.heavy.run(build).await?;
     let (head, profiles) = (Head::new(), filter.len());
     let writes = [condition(head.write(set)?)].into_iter().chain(head.write_base(set, text));
