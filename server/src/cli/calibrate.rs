@@ -83,11 +83,7 @@ impl Calibrate {
             file.write_all(text.as_bytes()).map_err(|cause| files::write_failed(&self.output, cause))?;
             Ok(calibration)
         })?;
-        if self.output == Path::new("-") {
-            Ok(())
-        } else {
-            printer.print(&calibration, || describe(&calibration, &self.output))
-        }
+        printer.beside(Some(&self.output)).print(&calibration, || describe(&calibration, &self.output))
     }
 }
 

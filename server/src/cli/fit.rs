@@ -12,7 +12,7 @@ use breakeven_tables::Format;
 use indexmap::IndexMap;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::files;
+use super::files::{self, STANDARD_STREAM};
 use super::print::{Printer, number, percent, table, time};
 use crate::error::{Error, Result};
 use crate::operations::fit::ModelFit;
@@ -108,7 +108,7 @@ impl Logs {
 
 impl Normalize {
     pub fn run(self, printer: Printer) -> Result<()> {
-        let is_piped = self.output.as_deref() == Some(Path::new("-"));
+        let is_piped = self.output.as_deref() == Some(Path::new(STANDARD_STREAM));
         self.output.iter().try_for_each(|output| self.logs.protect(output))?;
         let format = self.output.as_deref().filter(|_| !is_piped).map_or(Ok(Format::Csv), Format::from_path)?;
         let (normalized, _) = self.logs.normalize(Log::keeping_all_columns(), &Bar::new())?;
@@ -159,11 +159,10 @@ impl Fit {
         let answer =
             ModelFit { model: self.output.display().to_string(), logs: self.logs.logs.len(), report: fitted.report };
         let summary = format!("{}\n{}", steps(&answer.report.normalization), errors(&answer.report));
-        if self.output == Path::new("-") {
+        if self.output == Path::new(STANDARD_STREAM) {
             printer.note(summary.trim_end());
-            return Ok(());
         }
-        printer.print(&answer, || format!("{summary}Wrote {}.", answer.model))
+        printer.beside(Some(&self.output)).print(&answer, || format!("{summary}Wrote {}.", answer.model))
     }
 }
 

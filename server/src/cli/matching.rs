@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use breakeven_engine::Cancel;
 use breakeven_filter::{Algorithm, Filter, Intersection, Options, Order};
 
-use super::files;
+use super::files::{self, STANDARD_STREAM};
 use super::print::{Printer, percent, stdout_failed, table};
 use crate::error::{Error, Result};
 use crate::operations::matching::{Layout, Output, match_file};
@@ -43,10 +43,10 @@ impl Match {
         let Self { algorithm, order, intersection, .. } = self;
         let options =
             Options { algorithm, order, intersection, memory_budget: self.memory_budget_mb.saturating_mul(1_000_000) };
-        if self.profiles.as_os_str() == "-" && self.events.as_os_str() == "-" {
+        if self.profiles.as_os_str() == STANDARD_STREAM && self.events.as_os_str() == STANDARD_STREAM {
             return Err(Error::invalid("only one of --profiles and --events can read standard input"));
         }
-        let mut events: Box<dyn Read> = match self.events.as_os_str() == "-" {
+        let mut events: Box<dyn Read> = match self.events.as_os_str() == STANDARD_STREAM {
             true => Box::new(io::stdin()),
             false => Box::new(
                 File::open(&self.events)
@@ -72,7 +72,7 @@ impl Match {
 
 fn load(path: &Path, options: Options) -> Result<Filter> {
     // Only a plain file can be read again if streaming gives up.
-    let file = (path.as_os_str() != "-" && path.is_file()).then(|| File::open(path).ok()).flatten();
+    let file = (path != STANDARD_STREAM && path.is_file()).then(|| File::open(path).ok()).flatten();
     let filter = match file.and_then(|file| Filter::stream(&mut BufReader::new(file), options)) {
         Some(filter) => filter,
         None => Filter::parse(files::read_text(path)?, options),

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use breakeven_engine::Cancel;
 use breakeven_tables::Format;
 
-use super::files;
+use super::files::{self, STANDARD_STREAM};
 use super::print::{Printer, number, percent, table};
 use crate::error::{Error, Result};
 use crate::operations::shed::{self, DecodeRequest, Rebuilding, ShedRequest, ShedResponse};
@@ -45,7 +45,7 @@ impl Shed {
         files::refuse_same_file(&paths.into_iter().flatten().map(PathBuf::as_path).collect::<Vec<_>>())?;
         if let Some(wire) = &self.decode {
             let request = DecodeRequest { rows: self.rows, attributes: self.request.attributes };
-            return decode(wire, &request, self.output.as_deref().unwrap_or(Path::new("-")), printer);
+            return decode(wire, &request, self.output.as_deref().unwrap_or(Path::new(STANDARD_STREAM)), printer);
         }
         if self.synopsis.is_some() {
             self.request.recovery.get_or_insert_default();
@@ -53,29 +53,24 @@ impl Shed {
         let stream = self.stream.unwrap_or_default();
         let response =
             shed::encode(&files::read(&stream)?, &stream.display().to_string(), &self.request, &Cancel::default())?;
-        let outputs = [(&self.wire, &response.wire), (&self.synopsis, &response.synopsis)];
-        for (path, bytes) in outputs {
+        for (path, bytes) in [(&self.wire, &response.wire), (&self.synopsis, &response.synopsis)] {
             path.as_deref().map_or(Ok(()), |path| files::write(path, bytes))?;
         }
-        if outputs.iter().any(|(path, _)| path.as_deref().is_some_and(|path| path == "-")) {
-            return Ok(());
-        }
-        printer.print(&response, || describe(&response))
+        printer.beside(self.wire.as_deref()).beside(self.synopsis.as_deref()).print(&response, || describe(&response))
     }
 }
 
 fn decode(wire: &Path, request: &DecodeRequest, output: &Path, printer: Printer) -> Result<()> {
-    let format = if output == "-" { Format::Csv } else { Format::from_path(output)? };
+    let format = if output == STANDARD_STREAM { Format::Csv } else { Format::from_path(output)? };
     let (bytes, cancel) = (files::read(wire)?, Cancel::default());
     let in_wire = |error: Error| error.in_file(wire.display().to_string());
     let rebuilding = Rebuilding::new(&bytes, request, usize::MAX, &cancel).map_err(in_wire)?;
     let decoded = files::write_with(output, |file| {
         rebuilding.write(format, file).map_err(|cause| files::write_failed(output, cause))?.map_err(in_wire)
     })?;
-    if output == "-" {
-        return Ok(());
-    }
-    printer.print(&decoded, || format!("Rebuilt {} rows in {}.", number(decoded.rows as f64), output.display()))
+    printer
+        .beside(Some(output))
+        .print(&decoded, || format!("Rebuilt {} rows in {}.", number(decoded.rows as f64), output.display()))
 }
 
 fn describe(ShedResponse { variant, report, synopsis, .. }: &ShedResponse) -> String {
