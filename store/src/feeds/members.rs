@@ -47,7 +47,7 @@ pub(crate) async fn announce(
                  UNION
                    SELECT r.feed, m.resource, 1, 1 FROM LIST($1)
                    CROSS JOIN matches m ON [m.resource = list.value]
-                   CROSS JOIN feed_rules r ON [r.rule + 0 = m.rule]
+                   CROSS JOIN feed_rules r ON [r.rule + 0 = m.rule + 0]
                ) AS x CROSS JOIN feeds f ON [f.name = x.feed]";
     let mut transitions: BTreeMap<String, Transition> = BTreeMap::new();
     for mut row in database.run(sql, values![Value::list(flipped)]).await? {
@@ -101,7 +101,7 @@ pub(super) async fn all_members(database: &mut Connection, feed: &str) -> Result
 }
 
 async fn whole_transition(database: &mut Connection, feed: &str, with_references: bool) -> Result<Transition> {
-    let sql = "SELECT m.resource FROM feed_rules r CROSS JOIN matches m ON [m.rule + 0 = r.rule] WHERE r.feed = $1";
+    let sql = "SELECT m.resource FROM feed_rules r CROSS JOIN matches m ON [m.rule + 0 = r.rule + 0] WHERE r.feed = $1";
     let mut has: Members = database.texts(sql, values![feed]).await?.into_iter().map(|id| (id, true)).collect();
     if with_references {
         // No feed has the empty name, so nothing stops the walk.

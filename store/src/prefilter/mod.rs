@@ -22,16 +22,20 @@ use crate::{Error, ErrorKind, Result};
 /// For each dependent rule and variable, the resources to try it with.
 type Candidates = BTreeMap<i64, BTreeMap<usize, BTreeSet<String>>>;
 
-/// Up to this many dependent rules are searched afresh after a write that touches at least so many resources and half
-/// of the catalog. Their indexes then find the matches sooner than the resources find their rules.
-const FEW_RULES: i64 = 16;
-const MANY_RESOURCES: usize = 500;
+/// What a resource costs in the prefilter, and what searching a rule costs at least, in candidates of a search.
+const RESOURCE_COST: i64 = 12;
+const SEARCH_COST: i64 = 500;
+/// A smaller write is not worth weighing.
+const MANY_RESOURCES: i64 = 500;
 
 /// Brings the matches up to date after the atoms of `touched` changed.
 /// Returns the resources that began or ceased to match some dependent rule.
 pub(crate) async fn run(database: &mut Connection, touched: &BTreeSet<String>) -> Result<BTreeSet<String>> {
-    let mut candidates =
-        if is_sweeping(database, touched.len()).await? { None } else { narrow(database, touched).await? };
+    let mut candidates = if searching_is_cheaper(database, touched.len() as i64).await? {
+        None
+    } else {
+        narrow(database, touched).await?
+    };
     let rules = match &candidates {
         None => database.run("SELECT id, conjunction FROM rules", values![]).await?,
         Some(candidates) => {
@@ -41,10 +45,7 @@ pub(crate) async fn run(database: &mut Connection, touched: &BTreeSet<String>) -
     };
     let mut flipped = BTreeSet::new();
     for mut row in rules {
-        let rule = row.integer();
-        let conjunction = serde_json::from_str(&row.text());
-        let conjunction =
-            conjunction.map_err(|error| Error::new(ErrorKind::Internal, format!("a stored rule: {error}")))?;
+        let (rule, conjunction) = (row.integer(), stored(&row.text())?);
         let own = candidates.as_mut().map(|candidates| candidates.remove(&rule).unwrap_or_default());
         match evaluate(database, rule, &conjunction, own).await {
             Ok(resources) => flipped.extend(resources),
@@ -58,15 +59,29 @@ pub(crate) async fn run(database: &mut Connection, touched: &BTreeSet<String>) -
     Ok(flipped)
 }
 
-async fn is_sweeping(database: &mut Connection, touched: usize) -> Result<bool> {
-    if touched < MANY_RESOURCES {
+fn stored(conjunction: &str) -> Result<Conjunction> {
+    serde_json::from_str(conjunction)
+        .map_err(|error| Error::new(ErrorKind::Internal, format!("a stored rule: {error}")))
+}
+
+/// After a write to half of the catalog, the rules may find their matches sooner than the resources their rules.
+async fn searching_is_cheaper(database: &mut Connection, touched: i64) -> Result<bool> {
+    let resources = "SELECT COUNT(*) FROM (SELECT 1 FROM atoms WHERE key = $2 AND name = $3 LIMIT $1) AS counted";
+    if touched < MANY_RESOURCES
+        || database.integer(resources, values![2 * touched, ANY_CLASS, CLASS]).await? == 2 * touched
+    {
         return Ok(false);
     }
-    let rules = "SELECT COUNT(*) FROM (SELECT 1 FROM rules LIMIT $1) AS counted";
-    let resources = "SELECT COUNT(*) FROM (SELECT 1 FROM atoms WHERE key = $2 AND name = $3 LIMIT $1) AS counted";
-    let most = 2 * touched as i64;
-    Ok(database.integer(rules, values![FEW_RULES + 1]).await? <= FEW_RULES
-        && database.integer(resources, values![most + 1, ANY_CLASS, CLASS]).await? <= most)
+    let mut budget = touched * RESOURCE_COST;
+    let rules = database.texts("SELECT conjunction FROM rules LIMIT $1", values![budget / SEARCH_COST + 1]).await?;
+    budget -= rules.len() as i64 * SEARCH_COST;
+    for rule in rules {
+        if budget <= 0 {
+            break;
+        }
+        budget -= stored(&rule)?.breadth(database, budget).await?;
+    }
+    Ok(budget > 0)
 }
 
 /// What a write can have changed for each rule, or `None` if finding that out is more work than it saves.
@@ -101,7 +116,7 @@ async fn ancestors(database: &mut Connection, touched: Value) -> Result<BTreeSet
     let sql = "WITH RECURSIVE back(resource, path) AS (
                    SELECT a.subject, p.parent FROM LIST($1)
                    CROSS JOIN atoms a ON [a.key = list.value AND a.is_link = 1]
-                   CROSS JOIN paths p ON [p.name || '' = a.name AND p.predicate IN ('', a.predicate)]
+                   CROSS JOIN paths p ON [p.name || '' = a.name || '' AND p.predicate IN ('', a.predicate)]
                    WHERE (SELECT 1 FROM paths child WHERE child.parent = p.id LIMIT 1) = 1
                  UNION
                    SELECT a.subject, p.parent FROM back

@@ -19,17 +19,18 @@ impl Conjunction {
     /// All that this selects.
     pub async fn search(&self, database: &mut Connection) -> Result<Vec<Match>> {
         let mut query = Query::new(self);
-        let mut joins = String::new();
-        let subject = match self.narrower_referent() {
-            Some((steps, variable)) => {
-                let referent = query.bind_by_test(variable, &mut joins);
-                query.backward(steps, format!("@.key = {referent}"), &mut joins)
-            }
-            None => query.bind_by_test(0, &mut joins),
-        };
+        let (subject, joins) = query.start();
         let candidates =
             format!("(SELECT DISTINCT {subject} AS value FROM (SELECT 1) AS one{joins} LIMIT {ALL}) AS list");
         query.verify(database, &candidates).await
+    }
+
+    /// How many candidates a search would try, counted up to `most`.
+    pub async fn breadth(&self, database: &mut Connection, most: i64) -> Result<i64> {
+        let mut query = Query::new(self);
+        let ((_, joins), most) = (query.start(), query.argument(most));
+        let sql = format!("SELECT COUNT(*) FROM (SELECT 1 FROM (SELECT 1) AS one{joins} LIMIT {most}) AS counted");
+        database.integer(&sql, query.arguments).await
     }
 
     /// Those of some resources that this selects.
@@ -108,6 +109,19 @@ struct Query<'a> {
 impl<'a> Query<'a> {
     fn new(conjunction: &'a Conjunction) -> Self {
         Self { conjunction, arguments: Vec::new(), aliases: 0, bound: vec![None; conjunction.variables] }
+    }
+
+    /// The SQL for the candidates of a search, and the joins that lead to them.
+    fn start(&mut self) -> (String, String) {
+        let mut joins = String::new();
+        let subject = match self.conjunction.narrower_referent() {
+            Some((steps, variable)) => {
+                let referent = self.bind_by_test(variable, &mut joins);
+                self.backward(steps, format!("@.key = {referent}"), &mut joins)
+            }
+            None => self.bind_by_test(0, &mut joins),
+        };
+        (subject, joins)
     }
 
     async fn verify(mut self, database: &mut Connection, candidates: &str) -> Result<Vec<Match>> {

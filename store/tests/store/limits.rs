@@ -41,8 +41,8 @@ async fn large_writes_reach_the_feeds_as_a_search_finds_them(fixture: Fixture) {
     let mut random = fastrand::Rng::with_seed(3);
     fixture.put("classes", json!({"id": "Table", "subclass_of": "DataSet"})).await;
     // Few rules are searched afresh, and many go through the prefilter.
-    for more in [0, 20] {
-        rules.extend((0..more).map(|step| format!("search Table t register t where t.rows > {}", 980 + step)));
+    for more in [0, 30] {
+        rules.extend((0..more).map(|step| format!("search Table t register t where t.rows > {}", 960 + step)));
         for rule in rules.iter().enumerate() {
             fixture.subscribe(&rule.0.to_string(), rule.1, false).await;
         }

@@ -1,5 +1,6 @@
 -- An index on `x + 0` or `x || ''` serves the look-ups that are written so, and no other index can. PostgreSQL
 -- would otherwise scan a whole index that has `x` as a later column, if it made its plan while the table was small.
+-- Where the other side is a column, write it the same way: SQLite does not use such an index against a typed value.
 
 -- One row. Every writer locks it first, so writes commit in the order of their revisions.
 CREATE TABLE store_state (
