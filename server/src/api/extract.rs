@@ -159,7 +159,8 @@ async fn read(request: HttpRequest, payload: Payload, megabytes: fn(&Context) ->
     let mut body = Reserved { bytes: Vec::new(), expected, memory: None };
     let stalled = |_| Error::new(Code::Cancelled, "the rest of the body did not arrive");
     while let Some(chunk) = tokio::time::timeout(BODY_PAUSE, chunks.next()).await.map_err(stalled)? {
-        let chunk = chunk.map_err(|cause| Error::new(Code::Syntax, format!("cannot read the body: {cause}")))?;
+        let chunk =
+            chunk.map_err(|_| Error::new(Code::Syntax, "the body is cut off, or is not one whole gzip stream"))?;
         within_limit(body.bytes.len() + chunk.len())?;
         body.extend(&chunk, &context)?;
     }

@@ -47,7 +47,8 @@ async fn ready(context: Context) -> Result<Json<Health>> {
         Ok(Ok(())) => Ok(Json(HEALTHY)),
         // Anyone may ask this, so the cause goes to the log alone.
         outcome => {
-            tracing::error!(cause = outcome.ok().and_then(|outcome| outcome.err()).map(|cause| cause.message));
+            let cause = outcome.ok().and_then(|outcome| outcome.err()).map(|cause| cause.message);
+            tracing::error!(cause, "not ready");
             Err(Error::new(Code::StoreUnavailable, "the store does not answer"))
         }
     }
