@@ -168,10 +168,16 @@ pub fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> S
     }
 }
 
+/// A number for a message. `Display` would write 1e200 with all of its digits.
+pub(crate) fn figure(value: f64) -> String {
+    format!("{value:?}").trim_end_matches(".0").to_owned()
+}
+
 /// Refuses a number that is negative or not finite.
 pub(crate) fn non_negative(value: f64, path: impl FnOnce() -> String) -> Result<()> {
     if value.is_finite() && value >= 0.0 {
         return Ok(());
     }
-    Err(Error::invalid(format!("{value} is not allowed here; use a finite number that is not negative")).at(path()))
+    Err(Error::invalid(format!("{} is not allowed here; use a finite number that is not negative", figure(value)))
+        .at(path()))
 }

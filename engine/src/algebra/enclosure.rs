@@ -5,29 +5,11 @@
 
 use std::f64::consts::LOG2_E;
 
+use super::corners::{Corners, greater, lesser, zip};
 use super::{Algebra, Curve, Function, FunctionId, Quantity, WALL};
-
-/// Values at (x0, y0), (x1, y0), (x0, y1) and (x1, y1).
-pub(crate) type Corners = [f64; 4];
 
 /// From and to along x, then along y.
 pub(crate) type Tile = [[f64; 2]; 2];
-
-#[inline(always)]
-pub(crate) fn zip(a: Corners, b: Corners, combine: impl Fn(f64, f64) -> f64) -> Corners {
-    [combine(a[0], b[0]), combine(a[1], b[1]), combine(a[2], b[2]), combine(a[3], b[3])]
-}
-
-/// Unlike `f64::min`, one instruction.
-#[inline(always)]
-pub(crate) fn lesser(a: f64, b: f64) -> f64 {
-    if b < a { b } else { a }
-}
-
-#[inline(always)]
-pub(crate) fn greater(a: f64, b: f64) -> f64 {
-    if b > a { b } else { a }
-}
 
 #[inline(always)]
 fn span([a, b, c, d]: Corners) -> [f64; 2] {

@@ -2,6 +2,7 @@
 //!
 //! With every parameter bound, each quantity is a plain number, so the same code prices a point and a sweep.
 
+pub(crate) mod corners;
 mod cost;
 mod curve;
 mod enclosure;
@@ -15,8 +16,8 @@ use smallvec::SmallVec;
 
 pub(crate) use cost::Cost;
 pub(crate) use curve::{Curve, WALL, is_possible};
-pub(crate) use enclosure::{Corners, Enclosure, Tile, greater, lesser, zip};
-pub(crate) use sheet::{BLOCK, Block, Sheet, with_simd};
+pub(crate) use enclosure::{Enclosure, Tile};
+pub(crate) use sheet::{BLOCK, Block, Separable, Sheet, with_simd};
 
 use crate::process::{Expression, Syntax};
 

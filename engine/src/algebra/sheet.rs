@@ -2,12 +2,16 @@
 
 use std::ops::Range;
 
+use smallvec::SmallVec;
+
+use super::corners::greater;
 use super::curve::log2_1p;
-use super::enclosure::greater;
 use super::{Algebra, Curve, Function, FunctionId, Quantity, WALL};
 
 /// The most cells of a block.
 pub(crate) const BLOCK: usize = 256;
+/// The most values that are worked out beforehand, 128 MB. The later functions are computed for each block.
+const MAX_TABULATED: usize = 1 << 24;
 
 /// Runs `work` compiled for the widest SIMD that this processor has. What it calls must be inlined into it.
 #[inline(always)]
@@ -29,7 +33,7 @@ pub(crate) fn with_simd<T>(work: impl FnOnce() -> T) -> T {
 enum Tabulated {
     AlongX(Vec<f64>),
     AlongY(Vec<f64>),
-    /// It depends on both axes, and is computed for each block.
+    /// It is computed for each block, mostly because it depends on both axes.
     No,
 }
 
@@ -39,6 +43,13 @@ pub(crate) struct Sheet<'s> {
     pub xs: &'s [f64],
     pub ys: &'s [f64],
     tables: Vec<Tabulated>,
+}
+
+/// A function of x times some functions of y.
+pub(crate) struct Separable<'s> {
+    /// Nothing stands for 1.
+    pub along_x: Option<&'s [f64]>,
+    pub along_y: SmallVec<[&'s [f64]; 3]>,
 }
 
 /// The values of some functions over one block, row after row.
@@ -55,7 +66,7 @@ impl Block {
     }
 
     #[inline(always)]
-    fn of(&self, function: FunctionId) -> &[f64] {
+    pub fn of(&self, function: FunctionId) -> &[f64] {
         &self.values[self.starts[function as usize] as usize..][..self.cells]
     }
 
@@ -64,26 +75,12 @@ impl Block {
     pub fn strip<const N: usize>(&self, function: FunctionId, strip: usize) -> &[f64; N] {
         &self.values.as_chunks::<N>().0[self.starts[function as usize] as usize / N + strip]
     }
-
-    /// Sets `out` to `fixed` plus `terms`.
-    #[inline(always)]
-    pub fn sum(&self, fixed: f64, terms: &[Quantity], out: &mut [f64]) {
-        out.fill(fixed);
-        let (pairs, last) = terms.as_chunks::<2>();
-        for &[a, b] in pairs {
-            let values = self.of(a.function).iter().zip(self.of(b.function));
-            out.iter_mut().zip(values).for_each(|(sum, (x, y))| *sum = *sum + a.factor * x + b.factor * y);
-        }
-        for term in last {
-            out.iter_mut().zip(self.of(term.function)).for_each(|(sum, value)| *sum += term.factor * value);
-        }
-    }
 }
 
 impl<'s> Sheet<'s> {
     pub fn new(algebra: &'s Algebra, xs: &'s [f64], ys: &'s [f64]) -> Self {
         let mut sheet = Self { algebra, xs, ys, tables: Vec::with_capacity(algebra.len()) };
-        let ones = vec![1.0; xs.len().max(ys.len())];
+        let (ones, mut tabulated) = (vec![1.0; xs.len().max(ys.len())], 0);
         for id in 0..algebra.len() as FunctionId {
             let function = algebra.function(id);
             let tabulate = |length: usize, along_x: bool| {
@@ -105,14 +102,32 @@ impl<'s> Sheet<'s> {
                 Function::One => Tabulated::AlongY(vec![1.0; ys.len()]),
                 Function::Free(0) => Tabulated::AlongX(xs.to_vec()),
                 Function::Free(_) => Tabulated::AlongY(ys.to_vec()),
+                _ if tabulated > MAX_TABULATED => Tabulated::No,
                 _ => tabulate(xs.len(), true)
                     .map(Tabulated::AlongX)
                     .or_else(|| tabulate(ys.len(), false).map(Tabulated::AlongY))
                     .unwrap_or(Tabulated::No),
             };
+            if let Tabulated::AlongX(values) | Tabulated::AlongY(values) = &table {
+                tabulated += values.len();
+            }
             sheet.tables.push(table);
         }
         sheet
+    }
+
+    /// A function as a product of tables, if it is one.
+    pub fn separate(&self, function: FunctionId) -> Option<Separable<'_>> {
+        match (&self.tables[function as usize], self.algebra.function(function)) {
+            (Tabulated::AlongX(values), _) => Some(Separable { along_x: Some(values), along_y: SmallVec::new() }),
+            (Tabulated::AlongY(values), _) => Some(Separable { along_x: None, along_y: [&values[..]][..].into() }),
+            (Tabulated::No, Function::Product(a, b)) => {
+                let (mut a, b) = (self.separate(a)?, self.separate(b)?);
+                a.along_y.extend(b.along_y);
+                a.along_x.zip(b.along_x).is_none().then(|| Separable { along_x: a.along_x.or(b.along_x), ..a })
+            }
+            _ => None,
+        }
     }
 
     /// Of the sorted `functions` that `terms` are made of, those that a block must hold.

@@ -40,7 +40,7 @@ pub(super) struct Line<'p> {
 }
 
 enum Way<'p> {
-    Proving(Box<Space<'p>>, Option<Program>),
+    Proving(Box<Space<'p>>, Program),
     /// Under a deadline, the cheapest plan is not made of cheapest parts, and narrowing does not hold.
     Sampling(Box<Search<'p>>),
 }
@@ -82,7 +82,7 @@ impl<'p> Line<'p> {
             Way::Sampling(search) => self.sample(search, from, to, floor)?,
             Way::Proving(space, program) => {
                 let narrower = Narrower::new(&space.algebra, space.lanes);
-                Hunt { line: self, space, narrower, current: None, floor, work: 0 }.halve(program.as_ref(), from, to)?
+                Hunt { line: self, space, narrower, current: None, floor, work: 0 }.halve(program, from, to)?
             }
         };
         // An answer that differs only at the very end has nothing past it.
@@ -115,20 +115,18 @@ fn is_pinned(a: f64, b: f64, floor: f64) -> bool {
 }
 
 impl Hunt<'_> {
-    fn halve(&mut self, program: Option<&Program>, near: f64, far: f64) -> Result<Option<Change>> {
+    fn halve(&mut self, program: &Program, near: f64, far: f64) -> Result<Option<Change>> {
         let problem = self.line.problem;
         let (tile, is_pinned) = ([[near.min(far), near.max(far)], [0.0; 2]], is_pinned(near, far, self.floor));
-        let own = if program.is_none() { self.space.program_in(tile, !is_pinned)? } else { None };
-        let narrowed = program.or(own.as_ref()).map(|program| {
-            self.work += program.graph.branches.len() + 50;
-            self.narrower.narrow(program, tile)
-        });
+        self.work += program.graph.branches.len() + 50;
+        let program = &self.space.narrow(&mut self.narrower, program, tile, !is_pinned)?;
         if self.work > MAX_WORK {
             let cause = "too many plans lie too close together to find the break-evens exactly";
             return Err(Error::too_large(format!("{cause}; pin operators, or set `break_evens` to false")));
         }
         problem.cancel.check()?;
-        if let Some(program) = &narrowed {
+
+        if !program.is_open {
             let current = *self.current.get_or_insert_with(|| self.line.identity(&program.winner(self.space, &[near])));
             if current.is_some() && common_label(problem, program) == current {
                 return Ok(None);
@@ -144,8 +142,8 @@ impl Hunt<'_> {
             }
         }
         let middle = self.line.middle(near, far);
-        match self.halve(narrowed.as_ref(), near, middle)? {
-            None => self.halve(narrowed.as_ref(), middle, far),
+        match self.halve(program, near, middle)? {
+            None => self.halve(program, middle, far),
             change => Ok(change),
         }
     }

@@ -2,7 +2,7 @@
 
 use super::{Check, DEFAULT_TOLERATED_REGRET, Verdict, excess};
 use crate::answer::Plan;
-use crate::error::{Code, Result, non_negative};
+use crate::error::{Code, Result, figure, non_negative};
 use crate::optimizer::Problem;
 
 /// Unless the best plan is at least this likely to be really better, it is a toss-up.
@@ -47,10 +47,13 @@ impl Problem<'_> {
         let (verdict, reason) = if !self.permits(&choices) {
             (Verdict::Redeploy, "the deployed plan uses systems that the question rules out".to_owned())
         } else if let Some(guess) = guess {
-            let (subject, [least, most]) = (guess.operator.as_ref().unwrap_or(&guess.entry), guess.measured);
+            let (subject, [least, most]) =
+                (guess.operator.as_ref().unwrap_or(&guess.entry), guess.measured.map(figure));
             let reach = format!(
-                "`{subject}` on {} has {} = {:.6}, and {least} to {most} was measured",
-                guess.system, guess.size, guess.value
+                "`{subject}` on {} has {} = {}, and {least} to {most} was measured",
+                guess.system,
+                guess.size,
+                figure((guess.value * 1e6).round() / 1e6)
             );
             (Verdict::Undecided, format!("{costs}, but that is beyond the data: {reach}"))
         } else if self.deadline_ms.is_some_and(|deadline| deployed.time_ms > deadline) {

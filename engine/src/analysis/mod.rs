@@ -6,6 +6,7 @@ mod break_even;
 mod check;
 mod curves;
 mod growth;
+mod mixture;
 mod pareto;
 mod results;
 mod robust;

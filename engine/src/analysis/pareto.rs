@@ -1,5 +1,7 @@
 //! The trade-off between time and money.
 
+use rayon::prelude::*;
+
 use crate::algebra::Algebra;
 use crate::answer::Plan;
 use crate::error::Result;
@@ -16,21 +18,22 @@ impl Problem<'_> {
         let ends = [Objective::Time, Objective::Money].map(|objective| Problem { objective, ..open.clone() }.best());
         let [fastest, cheapest] = ends;
         let (fastest, cheapest) = (fastest?, cheapest?);
-        let mut criteria = Vec::new();
-        let mut graph = Default::default();
-        for objective in [Objective::Time, Objective::Money] {
-            let space = Space::new(&open, Algebra::at(&self.point), objective)?;
-            graph = space.whole_graph()?;
-            criteria.push(Criterion::new(&graph, graph.own_costs(&[1.0]), space.lanes));
-        }
+        let [by_time, by_money] =
+            [Objective::Time, Objective::Money].map(|each| Space::new(&open, Algebra::at(&self.point), each));
+        let spaces = [by_time?, by_money?];
+        // The two graphs differ in their costs alone.
+        let graphs = spaces.each_ref().map(Space::open_graph);
+        let mut criteria =
+            [0, 1].map(|at| Criterion::new(&graphs[at], &[1.0], spaces[at].lanes, spaces[at].all_tolls()));
         // No plan of the front is slower than the cheapest one, or dearer than the fastest.
         criteria[0].ceiling = cheapest.time_ms.min(self.deadline_ms.unwrap_or(f64::INFINITY));
         criteria[1].ceiling = fastest.cost(Objective::Money) * (1.0 + 1e-6) + 1e-18 * cheapest.time_ms;
+        let found = frontier(&open, &graphs[0], &criteria, Rivalry::Open)?;
+        self.afford_listing(found.len(), "set a `deadline_ms`, or pin operators")?;
+        let price = |(_, decisions)| open.plan_from(decisions).map(|plan| open.price(&plan, &self.point)).transpose();
+        let priced: Vec<Option<Plan>> = found.into_par_iter().with_min_len(16).map(price).collect::<Result<_>>()?;
         let mut front: Vec<Plan> = Vec::new();
-        for (_, decisions) in frontier(&open, &graph, &criteria, Rivalry::Open)? {
-            let Some(plan) = open.plan_from(decisions).map(|plan| open.price(&plan, &self.point)).transpose()? else {
-                continue;
-            };
+        for plan in priced.into_iter().flatten() {
             front.pop_if(|last| plan.money < last.money && plan.time_ms <= last.time_ms * (1.0 + 1e-11));
             if front.last().is_none_or(|last| plan.money < last.money) {
                 front.push(plan);

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use super::{EntryFile, Measure, Sizes, Term};
-use crate::error::{Error, Result, non_negative};
+use crate::error::{Error, Result, figure, non_negative};
 use crate::process::Kind;
 
 /// What a measured range is a range of.
@@ -87,7 +87,10 @@ pub(super) fn check_numbers(file: &EntryFile) -> Result<()> {
     for (field, terms) in [("", &file.terms), ("memory.", &file.memory), ("limits.", &file.limits)] {
         for (name, &coefficient) in terms {
             if coefficient < 0.0 {
-                let cause = format!("the coefficient {coefficient} is negative; use 0 or more, or leave the term out");
+                let cause = format!(
+                    "the coefficient {} is negative; use 0 or more, or leave the term out",
+                    figure(coefficient)
+                );
                 return Err(Error::invalid(cause).at(format!("{field}{name}")));
             }
             non_negative(coefficient, || format!("{field}{name}"))?;

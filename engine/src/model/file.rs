@@ -64,6 +64,13 @@ pub struct SystemFile {
     pub processes: IndexMap<String, ProcessCosts>,
 }
 
+impl SystemFile {
+    pub(super) fn has_prices(&self) -> bool {
+        let of_transfers = self.operators.values().map(|entry| entry.price_per_gb);
+        [self.price_per_hour, self.price_per_gb].into_iter().chain(of_transfers).flatten().any(|price| price > 0.0)
+    }
+}
+
 /// The costs of one process on one system.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]

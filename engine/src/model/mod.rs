@@ -28,6 +28,7 @@ pub struct Model {
     file: ModelFile,
     /// Sorted by name, so that ties go to names.
     pub(crate) systems: Vec<System>,
+    has_prices: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -73,7 +74,7 @@ impl Model {
             System::new(name, &file.systems[name], &names).map_err(|error| error.at(format!("systems.{name}")))
         };
         let systems = names.iter().map(system).collect::<Result<_>>()?;
-        Ok(Self { file, systems })
+        Ok(Self { has_prices: file.systems.values().any(SystemFile::has_prices), file, systems })
     }
 
     /// The model as it was written.
@@ -83,12 +84,7 @@ impl Model {
 
     /// Whether any system or transfer has a price.
     pub fn has_prices(&self) -> bool {
-        let priced = |price: Option<f64>| price.is_some_and(|price| price > 0.0);
-        self.file.systems.values().any(|system| {
-            priced(system.price_per_hour)
-                || priced(system.price_per_gb)
-                || system.operators.values().any(|entry| priced(entry.price_per_gb))
-        })
+        self.has_prices
     }
 
     pub(crate) fn require_prices(&self) -> Result<()> {

@@ -61,7 +61,7 @@ impl Builder<'_> {
             let (operator, port, systems) = match inlet {
                 _ if sources.is_empty() => continue,
                 Inlet::First => (chain[0], 1, anywhere),
-                Inlet::Side(member) => (chain[member], 2, self.systems_of(chain[member])),
+                Inlet::Side(member) => (chain[member], 2, self.problem.systems_offering(chain[member])),
             };
             let mut states = Vec::new();
             for outputs in self.combinations(&sources, operator)? {
@@ -103,7 +103,10 @@ impl Builder<'_> {
         let is_port = |variable: usize| {
             waiting.iter().any(|each| each.outlet == variable || each.inlets.iter().any(|inlet| inlet.1 == variable))
         };
-        self.network.eliminate_all(&|variable, _, neighbours| neighbours <= 1 && !is_port(variable))?;
+        // A fork must stay until its lanes are joined, since it decides whether they run at once.
+        let is_fork = |variable: usize| self.variables[variable].states.iter().any(|state| state.runs_lanes_at_once);
+        self.network
+            .eliminate_all(&|variable, _, neighbours| neighbours <= 1 && !is_port(variable) && !is_fork(variable))?;
         let mut feeds: Vec<Option<Vec<Table>>> = Vec::new();
         for &(_, variable) in &chain.inlets {
             let is_inner = self.network.tables_of(variable).all(|table| table.lane == lane);

@@ -4,18 +4,18 @@ use super::frontier::Criterion;
 use super::offers::is_tied_to;
 use super::priced::entry_key;
 use super::space::Space;
+use super::startups::Tolls;
 use super::{Problem, Systems, members};
 use crate::algebra::{Algebra, is_possible};
 use crate::answer::Exclusion;
-use crate::error::{Code, Error, Result, suggestion};
+use crate::error::{Code, Error, Result, figure, suggestion};
 use crate::process::Kind;
 use crate::question::Question;
 
 impl Problem<'_> {
     fn hosts(&self, operator: usize) -> Systems {
         let fields = &self.process.operators[operator];
-        let own = self.open_offers(operator).fold(0, |hosts, (_, offer)| hosts | 1 << offer.system);
-        if fields.kind == Kind::Choice { self.permitted[operator] } else { own }
+        if fields.kind == Kind::Choice { self.permitted[operator] } else { self.systems_offering(operator) }
     }
 
     fn wanted_entry(&self, operator: usize) -> String {
@@ -65,7 +65,7 @@ impl Problem<'_> {
                 }
             }
         }
-        let through = Criterion::new(graph, own, space.lanes).through(graph);
+        let through = Criterion::new(graph, &[1.0], space.lanes, Tolls::default()).through(graph);
         let viable = graph.branches.iter().zip(through).filter(|(_, cost)| is_possible(*cost));
         let viable = viable.fold(0, |systems, (branch, _)| systems | branch.systems);
         let whole = self
@@ -79,10 +79,9 @@ impl Problem<'_> {
             let (name, is_viable) = (self.name(system), viable >> system & 1 == 1);
             let missing = self.missing_entries(system, &hosts);
             let too_large = outgrown[system].zip(self.model.systems[system].max_bytes);
-            let mut reasons = Vec::from_iter(
-                too_large
-                    .map(|(operator, limit)| format!("`{}` exceeds max_bytes ({limit})", self.process.id(operator))),
-            );
+            let mut reasons = Vec::from_iter(too_large.map(|(operator, limit)| {
+                format!("`{}` exceeds max_bytes ({})", self.process.id(operator), figure(limit))
+            }));
             reasons.extend((!missing.is_empty()).then(|| format!("no entry {}", missing.join(", "))));
             let reason = match &self.offers.barred[system] {
                 Some(reason) => reason.clone(),
@@ -106,8 +105,9 @@ impl Problem<'_> {
         if let Some(deadline) = self.deadline_ms {
             let fastest = Problem { deadline_ms: None, objective: crate::Objective::Time, ..self.clone() }.best()?;
             return Ok(refusal(format!(
-                "the fastest takes {:.4} ms, past the deadline of {deadline} ms",
-                fastest.time_ms
+                "the fastest takes {} ms, past the deadline of {} ms",
+                figure((fastest.time_ms * 1e4).round() / 1e4),
+                figure(deadline)
             ))
             .at("deadline_ms"));
         }

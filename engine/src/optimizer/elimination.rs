@@ -1,5 +1,7 @@
 //! Turns tables of costs into a graph by eliminating their variables one at a time.
 
+use std::collections::BTreeSet;
+
 use smallvec::SmallVec;
 
 use super::graph::{Graph, MAX_BRANCHES, NodeId, SETTLED};
@@ -171,12 +173,18 @@ impl<'p> Network<'p> {
             (is_inner && may_go(variable, lane, neighbours.len())).then(|| network.combinations(&neighbours))
         };
         let mut ranks: Vec<Option<usize>> = (0..self.sizes.len()).map(|variable| rank(self, variable)).collect();
-        while let Some((_, variable)) =
-            ranks.iter().enumerate().filter_map(|(variable, rank)| Some(((*rank)?, variable))).min()
-        {
+        let mut waiting =
+            BTreeSet::from_iter(ranks.iter().enumerate().filter_map(|(variable, rank)| Some(((*rank)?, variable))));
+        while let Some((known, variable)) = waiting.pop_first() {
+            if ranks[variable] != Some(known) {
+                continue;
+            }
             let neighbours = self.neighbours(variable);
             self.eliminate(variable)?;
-            neighbours.into_iter().chain([variable]).for_each(|changed| ranks[changed] = rank(self, changed));
+            for changed in neighbours.into_iter().chain([variable]) {
+                ranks[changed] = rank(self, changed);
+                waiting.extend(ranks[changed].map(|rank| (rank, changed)));
+            }
         }
         Ok(())
     }

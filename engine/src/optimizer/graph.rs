@@ -59,8 +59,6 @@ pub(crate) enum Lanes {
     Slowest,
     /// As money does.
     Sum,
-    /// A lower bound on the slowest that stays one when it is interpolated.
-    Mean,
 }
 
 /// Children come before their parents, and the root is last. With no nodes, no plan can run.
@@ -87,6 +85,11 @@ impl Graph {
     #[inline]
     pub fn decisions_of(&self, branch: &Branch) -> &[Decision] {
         &self.decisions[branch.decisions.range()]
+    }
+
+    /// The systems that it uses anywhere.
+    pub fn systems(&self) -> Systems {
+        self.branches.iter().fold(0, |systems, branch| systems | branch.systems)
     }
 
     /// Starts a branch of the next node. The methods named `add_…` extend it.
@@ -192,15 +195,20 @@ impl Graph {
         self.close_node(true)
     }
 
-    /// Appends the part of `source` under `root` that needs only the `allowed` systems, and gives its root.
+    /// Appends the part of `source` under `root` that takes only the `admitted` branches, and gives its root.
     /// The two must hold the same terms and decisions.
-    pub fn append(&mut self, source: &Graph, root: NodeId, allowed: Systems) -> NodeId {
+    pub fn append(&mut self, source: &Graph, root: NodeId, admitted: impl Fn(usize, &Branch) -> bool) -> NodeId {
         if root >= SETTLED {
             return root;
         }
         let nodes = &source.nodes[..=root as usize];
-        let own =
-            |node: &Node| source.branches[node.branches.range()].iter().filter(|branch| branch.systems & !allowed == 0);
+        let own = |node: &Node| {
+            node.branches
+                .range()
+                .zip(&source.branches[node.branches.range()])
+                .filter(|(at, branch)| admitted(*at, branch))
+                .map(|(_, branch)| branch)
+        };
         let mut copies = vec![IMPOSSIBLE; nodes.len()];
         copies[root as usize] = SETTLED;
         for (at, node) in nodes.iter().enumerate().rev() {
@@ -241,7 +249,7 @@ impl Graph {
         let children = self.children_of(&self.branches[branch]).iter().map(|&child| inside[child as usize]);
         match lanes {
             Lanes::Slowest if node.is_parallel => children.fold(0.0, f64::max),
-            Lanes::Mean if node.is_parallel => children.clone().sum::<f64>() / children.len() as f64,
+
             _ => children.fold(own[branch], |sum, child| sum + child),
         }
     }

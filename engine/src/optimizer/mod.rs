@@ -17,16 +17,17 @@ mod links;
 mod offers;
 mod priced;
 mod problem;
-pub(crate) mod scenarios;
+
 pub(crate) mod search;
 mod shapes;
 pub(crate) mod space;
+pub(crate) mod startups;
 mod ties;
 mod variables;
 
 pub(crate) use offers::NO_SHEDDING;
 pub use problem::Problem;
-pub(crate) use shapes::{Guard, LARGEST, ROUNDING};
+pub(crate) use shapes::{Guard, LARGEST, ROUNDING, Sizer};
 
 /// A set of systems: bit `i` stands for the model's `i`-th system by name.
 pub(crate) type Systems = u64;

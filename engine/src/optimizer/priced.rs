@@ -5,11 +5,26 @@ use super::choices::Choices;
 use super::{Problem, members};
 use crate::algebra::{Algebra, is_possible};
 use crate::answer::{Expense, Extrapolation, Plan, Step, Transfer};
-use crate::error::{Code, Error, Result};
+use crate::error::{Code, Error, Result, figure};
 use crate::model::{Share, Uncertainty};
 use crate::process::Kind;
 
+/// The most steps over all plans of one result, about 400 MB.
+const MAX_LISTED_STEPS: usize = 1_000_000;
+
 impl<'p> Problem<'p> {
+    /// Refuses to price so many plans that nobody could load the result.
+    pub(crate) fn afford_listing(&self, plans: usize, repair: &str) -> Result<()> {
+        let operators = self.process.operators.len();
+        if plans * operators <= MAX_LISTED_STEPS {
+            return Ok(());
+        }
+        let cause = format!(
+            "{plans} plans of {operators} operators are more than the {MAX_LISTED_STEPS} steps that a result may list"
+        );
+        Err(Error::too_large(format!("{cause}; {repair}")))
+    }
+
     /// A plan priced at `point`.
     pub(crate) fn price(&'p self, choices: &Choices, point: &[f64]) -> Result<Plan> {
         self.describe(choices, &self.bill_at(choices, point)?, point)
@@ -51,7 +66,7 @@ impl<'p> Problem<'p> {
         let is_shed = item.task.work().1.is_some_and(|operator| self.process.operators[operator].kind == Kind::Shed);
         match self.model.systems[item.system].max_bytes {
             _ if is_shed => "does not fit the capacity within the error allowed".to_owned(),
-            Some(limit) if item.charge.memory.is_none() => format!("exceeds max_bytes ({limit})"),
+            Some(limit) if item.charge.memory.is_none() => format!("exceeds max_bytes ({})", figure(limit)),
             _ => "exceeds max_bytes, max_memory or a limit of its entry".to_owned(),
         }
     }

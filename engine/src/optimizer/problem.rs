@@ -203,6 +203,11 @@ impl<'a> Problem<'a> {
             .filter(move |(_, offer)| permitted >> offer.system & 1 == 1)
     }
 
+    /// The systems of those offers.
+    pub(crate) fn systems_offering(&self, operator: usize) -> Systems {
+        self.open_offers(operator).fold(0, |systems, (_, offer)| systems | 1 << offer.system)
+    }
+
     pub(crate) fn permits_whole(&self, run: &WholeRun) -> bool {
         let permits = |(operator, place): (usize, &&str)| {
             self.model.system(place).map_or(true, |system| self.permitted[operator] >> system & 1 == 1)

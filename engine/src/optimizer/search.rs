@@ -4,11 +4,11 @@ use std::borrow::Cow;
 
 use super::choices::Choices;
 use super::frontier::{Criterion, Rivalry, frontier};
-use super::graph::{Graph, MAX_BRANCHES};
-use super::scenarios::Corner;
+use super::graph::Graph;
 use super::space::Space;
+use super::startups::{Bounds, Effort, Tolls};
 use super::{Problem, TIE, over_budget, tie_order};
-use crate::algebra::{Algebra, is_possible};
+use crate::algebra::{Algebra, WALL, is_possible};
 use crate::error::Result;
 use crate::question::{Level, Objective};
 
@@ -18,9 +18,9 @@ const SMALL: usize = 20_000;
 /// A plan space that is ready to be searched at any values of its free parameters.
 pub(crate) struct Search<'p> {
     pub space: Space<'p>,
-    /// Unless the scenarios are too many, and must be chosen at each point.
+    /// With all scenarios, unless they are too many and must be chosen at each point.
     graph: Option<Graph>,
-    /// The same graph with times, if money is minimised under a deadline.
+    /// If money is minimised under a deadline: the times. Both graphs are then open ones.
     timed: Option<(Space<'p>, Graph)>,
 }
 
@@ -33,33 +33,47 @@ impl<'p> Search<'p> {
         let timed =
             problem.has_two_costs().then(|| Space::new(problem, algebra.clone(), Objective::Time)).transpose()?;
         let space = Space::new(problem, algebra, problem.objective)?;
-        let Some(timed) = timed else {
-            return Ok(Self { graph: space.all_scenarios(SMALL).map(|all| space.graph(&all)), space, timed: None });
+        let timed = timed.map(|timed| {
+            let graph = timed.open_graph();
+            (timed, graph)
+        });
+        let graph = match timed {
+            Some(_) => Some(space.open_graph()),
+            None => space.all_scenarios(&space.steps, SMALL).map(|all| space.graph(&space.steps, &all)),
         };
-        let (graph, timed_graph) = (space.whole_graph()?, timed.whole_graph()?);
-        Ok(Self { graph: Some(graph), space, timed: Some((timed, timed_graph)) })
+        Ok(Self { space, graph, timed })
     }
 
-    /// A graph that has every plan within `slack` of the best.
+    /// A graph that has every plan within `slack` of the best, given the values of all functions.
     fn graph(&self, functions: &[f64], slack: f64) -> Result<Cow<'_, Graph>> {
         if let Some(graph) = &self.graph {
             return Ok(Cow::Borrowed(graph));
         }
-        let own = self.space.steps.own_costs(functions);
-        let scenarios = self.space.promising_scenarios(&[Corner { low: own.clone(), high: own }], slack, false)?;
-        Ok(Cow::Owned(self.space.graph(&scenarios.ok_or_else(|| self.space.too_many_scenarios())?)))
+        let (space, steps) = (&self.space, &self.space.steps);
+        let costs = Vec::from_iter(steps.own_costs(functions).into_iter().map(Bounds::exact));
+        let scenarios = space.promising_scenarios(steps, &costs, slack, &mut Effort::full())?;
+        Ok(Cow::Owned(space.graph(steps, &scenarios.ok_or_else(|| space.too_many_scenarios())?)))
     }
 
     /// The best plan, if any can run.
     pub fn best(&self, free: &[f64]) -> Result<Option<Choices>> {
-        let (problem, functions) = (self.space.problem, self.space.algebra.values(free));
-        let graph = self.graph(&functions, 0.0)?;
         if self.timed.is_some() {
-            return Ok(self.ranked_in(&graph, &functions, free, 1)?.pop().map(|(_, choices)| choices));
+            return Ok(self.ranked(free, 1)?.pop().map(|(_, choices)| choices));
         }
-        Ok(graph
-            .cheapest(&graph.own_costs(&functions), self.space.lanes)
-            .and_then(|decisions| problem.plan_from(decisions)))
+        self.cheapest(&self.space.algebra.values(free))
+    }
+
+    /// The plan that costs least when the functions have these values.
+    pub fn cheapest(&self, functions: &[f64]) -> Result<Option<Choices>> {
+        let graph = self.graph(functions, 0.0)?;
+        let decisions = graph.cheapest(&graph.own_costs(functions), self.space.lanes);
+        Ok(decisions.and_then(|decisions| self.space.problem.plan_from(decisions)))
+    }
+
+    /// What that plan costs.
+    pub fn least(&self, functions: &[f64]) -> Result<f64> {
+        let graph = self.graph(functions, 0.0)?;
+        Ok(graph.inside(&graph.own_costs(functions), self.space.lanes).pop().unwrap_or(WALL))
     }
 
     /// The best plan of each of the `count` best choices at the question's level, with its cost.
@@ -82,16 +96,17 @@ impl<'p> Search<'p> {
     /// Raises a ceiling until enough choices lie below it. Only the few branches that such plans take are weighed.
     fn ranked_in(&self, graph: &Graph, functions: &[f64], free: &[f64], count: usize) -> Result<Vec<(f64, Choices)>> {
         let problem = self.space.problem;
-        let mut criteria = vec![Criterion::new(graph, graph.own_costs(functions), self.space.lanes)];
+        let tolls = if self.timed.is_some() { self.space.all_tolls() } else { Tolls::default() };
+        let mut criteria = vec![Criterion::new(graph, functions, self.space.lanes, tolls)];
         if let (Some((space, graph)), Some(deadline)) = (&self.timed, problem.deadline_ms) {
             criteria
-                .push_mut(Criterion::new(graph, graph.own_costs(&space.algebra.values(free)), space.lanes))
+                .push_mut(Criterion::new(graph, &space.algebra.values(free), space.lanes, space.all_tolls()))
                 .ceiling = deadline;
         }
         let limit = problem.deadline_ms.filter(|_| self.timed.is_none()).unwrap_or(f64::INFINITY);
         let mut ceilings = criteria[0].through(graph);
         ceilings.retain(|&ceiling| is_possible(ceiling) && ceiling <= limit);
-        let least = criteria[0].least();
+        let least = ceilings.iter().copied().fold(f64::INFINITY, f64::min);
         let mut rank = 2 * ceilings.iter().filter(|&&ceiling| ceiling <= least * (1.0 + TIE)).count() + 8 * count;
         let mut kept = count;
         loop {
@@ -133,13 +148,6 @@ impl<'p> Search<'p> {
             // Plans that differ only in work that nothing needs have crowded others out.
             if is_cut { kept *= 2 } else { rank += rank / 2 }
         }
-    }
-}
-
-impl Space<'_> {
-    /// The graph of all scenarios.
-    pub fn whole_graph(&self) -> Result<Graph> {
-        Ok(self.graph(&self.all_scenarios(MAX_BRANCHES).ok_or_else(|| self.too_many_scenarios())?))
     }
 }
 

@@ -4,7 +4,7 @@ use super::Problem;
 use super::delivery::Delivery;
 use super::offers::{NO_SHEDDING, Offer};
 use crate::algebra::{Algebra, Curve, Quantity};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, figure};
 use crate::process::{Base, Expression, Kind, Process, ScopeKind};
 
 /// How far below 0 rounding may take a size such as `1 - 0.9 - 0.1`.
@@ -39,7 +39,7 @@ impl Guard {
             _ if value < 0.0 && field == "paths" => {
                 format!("the probabilities of `{id}` must not be negative or add up to more than 1")
             }
-            _ if value < 0.0 => format!("`{id}` has negative {field} here: {value}"),
+            _ if value < 0.0 => format!("`{id}` has negative {field} here: {}", figure(value)),
             _ => format!("the {field} of `{id}` is not finite here, or above {LARGEST:e}"),
         };
         Err(process.blame(Error::invalid(cause), self.operator, field))

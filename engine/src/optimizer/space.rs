@@ -4,8 +4,9 @@ use std::sync::atomic::AtomicUsize;
 
 use super::choices::Decision;
 use super::graph::{Graph, IMPOSSIBLE, Lanes, NodeId};
-use super::scenarios::Scenario;
+
 use super::shapes::Sizer;
+use super::startups::{Admitted, Scenario};
 use super::variables::Builder;
 use super::{Guard, LARGEST, Problem, ROUNDING, Systems, members};
 use crate::algebra::{Algebra, Cost, Quantity};
@@ -25,6 +26,7 @@ pub(crate) struct Space<'p> {
     pub slow_starters: Systems,
     /// The systems that `steps` uses anywhere.
     pub usable: Systems,
+
     /// The branches that choosing among scenarios has looked at so far.
     pub bounding_work: AtomicUsize,
     /// The plans that are priced in one piece.
@@ -49,7 +51,7 @@ impl<'p> Space<'p> {
                 decisions: std::mem::take(&mut built.decisions),
                 ..steps
             };
-            steps.append(&built, root, Systems::MAX);
+            steps.append(&built, root, |_, _| true);
             for (at, run) in problem.offers.whole_runs.iter().enumerate().filter(|(_, run)| problem.permits_whole(run))
             {
                 let charge = sizer.whole_run(run)?;
@@ -68,7 +70,7 @@ impl<'p> Space<'p> {
             invalid.add(algebra.wall(Quantity::constant(-ROUNDING), guard.size));
             invalid.add(algebra.wall(guard.size, Quantity::constant(LARGEST)));
         }
-        let usable = steps.branches.iter().fold(0, |systems, branch| systems | branch.systems);
+
         let (lanes, deadline) = match objective {
             // The margin lets a plan that takes exactly as long as the deadline win.
             Objective::Time if problem.objective == objective => {
@@ -82,10 +84,11 @@ impl<'p> Space<'p> {
             algebra,
             guards,
             lanes,
+            usable: steps.systems(),
             steps,
             startups,
             slow_starters,
-            usable,
+
             bounding_work: AtomicUsize::new(0),
             wholes,
             invalid,
@@ -93,20 +96,22 @@ impl<'p> Space<'p> {
         })
     }
 
-    pub fn startup(&self, systems: Systems) -> f64 {
-        members(systems).map(|system| self.startups[system]).sum()
-    }
-
-    /// The graph of whole plans: the steps once for each scenario, and the plans that are priced in one piece.
-    pub fn graph(&self, scenarios: &[Scenario]) -> Graph {
-        let root = self.steps.nodes.len().checked_sub(1).map_or(IMPOSSIBLE, |root| root as NodeId);
-        let mut graph =
-            Graph { terms: self.steps.terms.clone(), decisions: self.steps.decisions.clone(), ..Graph::default() };
-        graph.branches.reserve(self.steps.branches.len() * scenarios.len() + 8);
-        let copies: Vec<NodeId> =
-            scenarios.iter().map(|scenario| graph.append(&self.steps, root, scenario.allowed)).collect();
+    /// The graph of whole plans: `steps` once for each scenario, and the plans that are priced in one piece.
+    pub fn graph(&self, steps: &Graph, scenarios: &[Scenario]) -> Graph {
+        let root = steps.nodes.len().checked_sub(1).map_or(IMPOSSIBLE, |root| root as NodeId);
+        let mut graph = Graph { terms: steps.terms.clone(), decisions: steps.decisions.clone(), ..Graph::default() };
+        graph.branches.reserve(steps.branches.len() + 8);
+        let copy = |scenario: &Scenario| match &scenario.branches {
+            Admitted::Using(systems) => graph.append(steps, root, |_, branch| branch.systems & !systems == 0),
+            Admitted::Listed(branches) => {
+                let mut is_listed = vec![false; steps.branches.len()];
+                branches.iter().for_each(|&branch| is_listed[branch as usize] = true);
+                graph.append(steps, root, |at, _| is_listed[at])
+            }
+        };
+        let copies: Vec<NodeId> = scenarios.iter().map(copy).collect();
         for (scenario, copy) in scenarios.iter().zip(copies).filter(|(_, copy)| *copy != IMPOSSIBLE) {
-            graph.open_branch().fixed = self.startup(scenario.paid);
+            graph.open_branch().fixed = members(scenario.paid).map(|system| self.startups[system]).sum();
             graph.add_part(copy);
         }
         let giving_up =
@@ -125,5 +130,10 @@ impl<'p> Space<'p> {
         graph.add_child(plans);
         graph.close_node(false);
         graph
+    }
+
+    /// The graph of whole plans without their start-ups, which are left to [`Self::all_tolls`].
+    pub fn open_graph(&self) -> Graph {
+        self.graph(&self.steps, &[Scenario::OPEN])
     }
 }

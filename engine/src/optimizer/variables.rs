@@ -4,11 +4,11 @@ use smallvec::{SmallVec, smallvec};
 
 use super::choices::Decision;
 use super::costing::Execution;
-use super::delivery;
+use super::delivery::{self, Delivery};
 use super::elimination::{Network, Table};
-use super::graph::{Graph, IMPOSSIBLE, NodeId, SETTLED};
+use super::graph::{Graph, IMPOSSIBLE, MAX_BRANCHES, NodeId, SETTLED};
 use super::shapes::{Shape, Sizer};
-use super::{Problem, Systems, over_budget, subsets};
+use super::{Problem, Systems, members, over_budget, subsets};
 
 use crate::error::Result;
 use crate::process::Kind;
@@ -59,11 +59,43 @@ pub(super) struct Builder<'p> {
     demand: Vec<(Systems, usize)>,
 }
 
+impl Problem<'_> {
+    /// Refuses at once what would fill the graph with transfers alone. Each takes two branches.
+    fn afford_transfers(&self) -> Result<()> {
+        let (systems, reads) =
+            (0..self.model.systems.len(), self.process.operators.iter().map(|each| each.inputs.len()));
+        if 2 * reads.sum::<usize>() * systems.len().pow(2) <= MAX_BRANCHES {
+            return Ok(());
+        }
+        let reach = |from: usize| {
+            let reached = systems.clone().filter(|&to| to != from && self.model.transfer(from, to).is_some());
+            reached.fold(0, |all: Systems, to| all | 1 << to)
+        };
+        let reaches = Vec::from_iter(systems.clone().map(reach));
+        let hosts = Vec::from_iter((0..self.process.operators.len()).map(|operator| self.systems_offering(operator)));
+        let of_delivery = |delivery: &Delivery| -> usize {
+            let readers = delivery.readers.iter().fold(0, |all, reader| all | hosts[reader.0]);
+            members(hosts[delivery.producer]).map(|from| (reaches[from] & readers).count_ones() as usize).sum()
+        };
+        match self.offers.deliveries.iter().map(of_delivery).sum::<usize>() {
+            transfers if 2 * transfers <= MAX_BRANCHES => Ok(()),
+            transfers => Err(over_budget(
+                &format!(
+                    "its outputs can move between systems in {transfers} ways, and the limit is {}",
+                    MAX_BRANCHES / 2
+                ),
+                "tie operators to `systems`, or leave systems out with `without`",
+            )),
+        }
+    }
+}
+
 impl<'p> Builder<'p> {
     /// Gives the node of the whole process, without start-ups, and the graph that it lies in.
     pub fn build(sizer: Sizer<'p>, objective: Objective) -> Result<(Graph, NodeId, Sizer<'p>)> {
         let (problem, process) = (sizer.problem, sizer.problem.process);
         let count = process.operators.len();
+        problem.afford_transfers()?;
         let mut builder = Self {
             problem,
             sizer,
@@ -113,19 +145,15 @@ impl<'p> Builder<'p> {
         Ok((builder.network.graph, root, builder.sizer))
     }
 
-    pub fn systems_of(&self, operator: usize) -> Systems {
-        self.problem.open_offers(operator).fold(0, |systems, (_, offer)| systems | 1 << offer.system)
-    }
-
     /// The systems that a reader may want its input at `position` on, and how many of them at most.
     pub fn wants(&self, reader: usize, position: usize) -> (Systems, usize) {
         let process = self.problem.process;
         match process.operators[reader].chain {
             _ if process.operators[reader].kind == Kind::Choice => self.demand[reader],
             Some(chain) if position == 0 => {
-                (process.chains[chain].iter().fold(0, |all, &each| all | self.systems_of(each)), 1)
+                (process.chains[chain].iter().fold(0, |all, &each| all | self.problem.systems_offering(each)), 1)
             }
-            _ => (self.systems_of(reader), 1),
+            _ => (self.problem.systems_offering(reader), 1),
         }
     }
 

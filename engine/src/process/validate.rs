@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Base, Expression, Formula, Kind, Operator, OperatorFile, Parameter, Process, ProcessFile, Scale, scope};
-use crate::error::{Error, Result, non_negative};
+use crate::error::{Error, Result, figure, non_negative};
 
 /// The most operators in a process.
 pub const MAX_OPERATORS: usize = 2_000;
@@ -73,7 +73,9 @@ fn parameter(parameter: &Parameter) -> Result<()> {
         }
     }
     if min > max {
-        return Err(Error::invalid(format!("min ({min}) is above max ({max}); swap them")).at("min"));
+        return Err(
+            Error::invalid(format!("min ({}) is above max ({}); swap them", figure(min), figure(max))).at("min")
+        );
     }
     if !(max - min).is_finite() {
         return Err(Error::invalid("the range from min to max is too wide to compute with").at("max"));

@@ -82,5 +82,11 @@ pub(crate) fn check_range([min, max]: [f64; 2], scale: Scale) -> Result<()> {
 }
 
 fn too_few(count: usize) -> Error {
-    Error::invalid(format!("this needs a process with at least {count} parameter(s); add to its `parameters`")).at("x")
+    let cause = match count {
+        1 => "this needs a process with a parameter; add one to its `parameters`, or draw a diagram of kind `graph`",
+        _ => {
+            "this needs a process with two parameters; add to its `parameters`, or draw a diagram of kind `curves` or `graph`"
+        }
+    };
+    Error::invalid(cause).at("x")
 }

@@ -1,6 +1,7 @@
 //! Finds the winner at every cell of a small tile, with SIMD.
 
-use crate::algebra::{BLOCK, Block, WALL, greater, is_possible, lesser};
+use crate::algebra::corners::{greater, lesser};
+use crate::algebra::{BLOCK, Block, WALL, is_possible};
 use crate::optimizer::TIE;
 use crate::optimizer::graph::{Branch, Graph, Lanes};
 

@@ -41,8 +41,8 @@ impl Problem<'_> {
             }
         }
         let sheet = Sheet::new(&algebra, xs, ys);
-        let best = paint(&sheet, &winners.cells, unlimited);
-        let formulas: Vec<Formula> = costs.into_iter().map(|cost| Formula::new(cost, &sheet)).collect();
+        let best = paint(&sheet, &winners.cells, &unlimited);
+        let formulas: Vec<Formula> = costs.iter().map(|cost| Formula::new(cost, &sheet)).collect();
         let mut groups = indexmap::IndexMap::<u64, Vec<usize>>::new();
         winners.plans.iter().enumerate().for_each(|(at, plan)| groups.entry(self.identity(plan)).or_default().push(at));
         groups.sort_by_cached_key(|_, plans| plans.iter().map(|&plan| winners.plans[plan].clone()).min());
@@ -56,7 +56,7 @@ impl Problem<'_> {
                     #[inline(always)]
                     || {
                         for (row, (best, covered)) in best.rows().zip(covered.chunks_mut(words)).enumerate() {
-                            formulas[plan].along(&sheet, row, 0, &mut block, &mut costs);
+                            formulas[plan].along(row, 0, &mut block, &mut costs);
                             for (word, (costs, best)) in covered.iter_mut().zip(costs.chunks(64).zip(best.chunks(64))) {
                                 let is_near = costs.iter().zip(best).map(|(cost, best)| *cost <= best * (1.0 + loss));
                                 *word |= is_near
@@ -85,7 +85,7 @@ impl Problem<'_> {
                     #[inline(always)]
                     || {
                         for &plan in &kept {
-                            formulas[plan].along(&sheet, row, 0, block, costs);
+                            formulas[plan].along(row, 0, block, costs);
                             for ((cell, limit), &cost) in cells.iter_mut().zip(&mut limits).zip(&*costs) {
                                 (*cell, *limit) = if cost < *limit && *cell != NO_REGION {
                                     (plan as u16, cost)

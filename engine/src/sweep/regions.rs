@@ -1,11 +1,13 @@
 //! From the plan at each cell to named regions.
 
+use std::ops::Range;
+
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
 use super::paint::runs;
 use super::tiles::Winners;
-use super::{NO_REGION, Region};
+use super::{Cells, NO_REGION, Region};
 use crate::answer::{Plan, Step};
 use crate::error::Result;
 use crate::optimizer::{NO_SHEDDING, Problem};
@@ -19,14 +21,23 @@ struct Extent {
     longest: (usize, std::cmp::Reverse<[usize; 2]>),
 }
 
+/// The regions of a grid, largest first.
+pub(super) struct Regions {
+    regions: Vec<Region>,
+    /// The stretches of cells whose region's id is not their plan's number, with that id.
+    renumbered: Vec<(u16, Range<usize>)>,
+}
+
+impl Regions {
+    /// Gives the regions, and puts their ids in place of the plans' numbers.
+    pub fn number(self, cells: &mut Cells<u16>) -> Vec<Region> {
+        self.renumbered.into_iter().for_each(|(id, run)| cells.values[run].fill(id));
+        self.regions
+    }
+}
+
 impl Problem<'_> {
-    /// The regions, largest first. The cells then hold their ids in place of the plans' numbers.
-    pub(super) fn regions(
-        &self,
-        winners: &mut Winners,
-        free: [usize; 2],
-        [xs, ys]: [&[f64]; 2],
-    ) -> Result<Vec<Region>> {
+    pub(super) fn regions(&self, winners: &Winners, free: [usize; 2], [xs, ys]: [&[f64]; 2]) -> Result<Regions> {
         let mut extents = vec![Extent::default(); winners.plans.len()];
         let mut all_runs = Vec::new();
         for (j, row) in winners.cells.rows().enumerate() {
@@ -37,7 +48,7 @@ impl Problem<'_> {
                 extent.longest = extent
                     .longest
                     .max((run.len(), std::cmp::Reverse([from_middle, j * xs.len() + run.start + run.len() / 2])));
-                all_runs.push((plan, j * xs.len() + run.start, run.len()));
+                all_runs.push((plan, j * xs.len() + run.start..j * xs.len() + run.end));
             }
         }
         let mut plans: Vec<usize> = (0..extents.len()).filter(|&plan| extents[plan].cells > 0).collect();
@@ -48,6 +59,7 @@ impl Problem<'_> {
         let cells_of = |plans: &[usize]| plans.iter().map(|&plan| extents[plan].cells).sum::<usize>();
         let mut groups: Vec<Vec<usize>> = groups.into_values().collect();
         groups.sort_by_key(|plans| std::cmp::Reverse(cells_of(plans)));
+        self.afford_listing(groups.len(), "lower the resolution, set `reduce`, or ask at level `system`")?;
         let region = |(id, plans): (usize, &Vec<usize>)| {
             let cell = extents[plans[0]].longest.1.0[1];
             let at = [xs[cell % xs.len()], ys[cell / xs.len()]];
@@ -61,10 +73,11 @@ impl Problem<'_> {
         regions.iter_mut().zip(labels).for_each(|(region, label)| region.label = label);
         let mut ids = vec![NO_REGION; extents.len()];
         groups.iter().enumerate().for_each(|(id, plans)| plans.iter().for_each(|&plan| ids[plan] = id as u16));
-        for (plan, start, length) in all_runs.into_iter().filter(|run| ids[usize::from(run.0)] != run.0) {
-            winners.cells.values[start..start + length].fill(ids[usize::from(plan)]);
-        }
-        Ok(regions)
+        all_runs.retain_mut(|(plan, _)| {
+            let id = ids[usize::from(*plan)];
+            std::mem::replace(plan, id) != id
+        });
+        Ok(Regions { regions, renumbered: all_runs })
     }
 
     /// A name for each plan. At level `plan`, those with the same systems say how they differ from the first such.

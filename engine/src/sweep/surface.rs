@@ -3,14 +3,15 @@
 use rayon::prelude::*;
 
 use super::paint::paint;
+use super::regions::Regions;
 use super::tiles::{Winners, cell_by_cell, tile_by_tile};
 use super::{Axis, Cells, Detail, Grid, Margins, SweepRequest};
 use crate::algebra::{Algebra, Cost, Quantity, Sheet};
-use crate::error::{Error, Result, non_negative};
+use crate::error::{Error, Result, figure, non_negative};
 use crate::optimizer::search::Search;
 use crate::optimizer::space::Space;
-use crate::optimizer::{LARGEST, Problem, ROUNDING};
-use crate::question::Objective;
+use crate::optimizer::{LARGEST, Problem, ROUNDING, Sizer};
+use crate::question::{Level, Objective};
 
 /// The most cells of a sweep that searches each on its own.
 pub const MAX_SEARCHED_CELLS: usize = 250_000;
@@ -21,6 +22,14 @@ const EXTRAPOLATION_RESOLUTION: usize = 150;
 struct Frame {
     axes: [Axis; 2],
     free: [usize; 2],
+}
+
+/// What a [`Detail`] asks for.
+#[derive(Clone, Default)]
+struct Details {
+    time_ms: Option<Cells<f64>>,
+    money: Option<Cells<f64>>,
+    extrapolated: Option<Cells<u16>>,
 }
 
 impl Frame {
@@ -70,28 +79,55 @@ impl Problem<'_> {
 
     /// The best choice at every cell of a grid.
     pub fn sweep(&self, request: &SweepRequest, detail: Detail) -> Result<Grid> {
-        let frame = self.frame(request)?;
-        let mut winners = self.winners(&frame, request)?;
-        let (mut time_ms, mut money, mut extrapolated) = (None, None, None);
-        let hatches = detail.extrapolation && self.model.file().fit.is_some();
-        if detail.costs || hatches {
-            let ((bills, mut algebra), [xs, ys]) = (self.bills(&winners.plans, &frame.free)?, frame.values());
-            if detail.costs {
-                let sheet = Sheet::new(&algebra, xs, ys);
-                time_ms = Some(paint(&sheet, &winners.cells, bills.iter().map(|bill| bill.time.clone()).collect()));
-                money = (self.objective == Objective::Money)
-                    .then(|| paint(&sheet, &winners.cells, bills.iter().map(|bill| bill.money.clone()).collect()));
-            }
-            if hatches {
-                let beyond = bills.iter().map(|bill| bill.beyond(&mut algebra)).collect();
-                extrapolated = Some(coarse_flags(&algebra, &frame, &winners.cells, beyond));
-            }
+        Ok(self.sweeps(request, detail, &[self.level])?.remove(0))
+    }
+
+    /// A grid for each of `levels`, from one search.
+    pub fn sweeps(&self, request: &SweepRequest, detail: Detail, levels: &[Level]) -> Result<Vec<Grid>> {
+        let problems = Vec::from_iter(levels.iter().map(|&level| self.with_level(level)));
+        // Which plans a reduction keeps depends on the level.
+        if problems.len() != 1 && (problems.is_empty() || request.reduce.is_some()) {
+            return problems.iter().map(|problem| problem.sweep(request, detail)).collect();
         }
-        let regions = self.regions(&mut winners, frame.free, frame.values())?;
-        let cells = winners.cells.values.len() as f64;
-        let no_plan_share = (cells - regions.iter().map(|region| (region.share * cells).round()).sum::<f64>()) / cells;
-        let ([x, y], level, objective) = (frame.axes, self.level, self.objective);
-        Ok(Grid { x, y, level, objective, regions, no_plan_share, cells: winners.cells, time_ms, money, extrapolated })
+        let frame = self.frame(request)?;
+        let winners = problems[0].winners(&frame, request)?;
+        let regions = || -> Result<Vec<Regions>> {
+            problems.iter().map(|problem| problem.regions(&winners, frame.free, frame.values())).collect()
+        };
+        let detail = Detail { extrapolation: detail.extrapolation && self.model.file().fit.is_some(), ..detail };
+        let (regions, details) = if detail == Detail::default() {
+            (regions(), Ok(Details::default()))
+        } else {
+            rayon::join(regions, || self.details(&frame, &winners, detail))
+        };
+        let (regions, count) = (regions?, winners.cells.values.len() as f64);
+        let copies = std::iter::repeat_n((frame.axes, winners.cells, details?), levels.len());
+        let grids = copies.zip(regions).zip(levels).map(|((([x, y], mut cells, details), regions), &level)| {
+            let (regions, Details { time_ms, money, extrapolated }) = (regions.number(&mut cells), details);
+            let no_plan_share = (count - regions.iter().map(|each| (each.share * count).round()).sum::<f64>()) / count;
+            Grid { x, y, level, objective: self.objective, regions, no_plan_share, cells, time_ms, money, extrapolated }
+        });
+        Ok(grids.collect())
+    }
+
+    fn details(&self, frame: &Frame, winners: &Winners, detail: Detail) -> Result<Details> {
+        let mut sizer = Sizer::new(self, Algebra::around(&self.point, &frame.free))?;
+        let (mut times, mut prices, mut beyond) = (Vec::new(), Vec::new(), Vec::new());
+        for plan in &winners.plans {
+            self.cancel.check()?;
+            let bill = sizer.bill(plan)?;
+            beyond.extend(detail.extrapolation.then(|| bill.beyond(&mut sizer.algebra)));
+            times.push(bill.time);
+            prices.push(bill.money);
+        }
+        let [xs, ys] = frame.values();
+        let sheet = detail.costs.then(|| Sheet::new(&sizer.algebra, xs, ys));
+        let painted = |costs: &[Cost]| sheet.as_ref().map(|sheet| paint(sheet, &winners.cells, costs));
+        Ok(Details {
+            time_ms: painted(&times),
+            money: if self.objective == Objective::Money { painted(&prices) } else { None },
+            extrapolated: detail.extrapolation.then(|| coarse_flags(&sizer.algebra, frame, &winners.cells, &beyond)),
+        })
     }
 
     /// An operator's id and its output rows under each cell's plan. Unless named, it is the last that has any.
@@ -106,7 +142,7 @@ impl Problem<'_> {
         let last =
             self.process.order.iter().rev().copied().find(|&operator| rows(operator).any(|rows| !rows.is_zero()));
         let (operator, [xs, ys]) = (named.or(last).unwrap_or(0), frame.values());
-        let cells = paint(&Sheet::new(&algebra, xs, ys), &winners.cells, rows(operator).map(Cost::of).collect());
+        let cells = paint(&Sheet::new(&algebra, xs, ys), &winners.cells, &Vec::from_iter(rows(operator).map(Cost::of)));
         Ok((self.process.id(operator).to_owned(), cells))
     }
 
@@ -144,12 +180,17 @@ fn check_sizes(space: &Space, frame: &Frame) -> Result<()> {
         space.problem.cancel.check()?;
         let sheet = sheet.get_or_insert_with(|| Sheet::new(&space.algebra, xs, ys));
         let values =
-            paint(sheet, &Cells { width: xs.len(), values: vec![0; xs.len() * ys.len()] }, vec![Cost::of(guard.size)])
+            paint(sheet, &Cells { width: xs.len(), values: vec![0; xs.len() * ys.len()] }, &[Cost::of(guard.size)])
                 .values;
         if let Some(cell) = values.iter().position(|&value| !is_sound(value)) {
             let [x, y] = &frame.axes;
-            let place =
-                format!(" (at {} = {}, {} = {})", x.parameter, xs[cell % xs.len()], y.parameter, ys[cell / xs.len()]);
+            let place = format!(
+                " (at {} = {}, {} = {})",
+                x.parameter,
+                figure(xs[cell % xs.len()]),
+                y.parameter,
+                figure(ys[cell / xs.len()])
+            );
             return guard
                 .check(values[cell], space.problem.process)
                 .map_err(|error| Error { message: error.message + &place, ..error });
@@ -159,7 +200,7 @@ fn check_sizes(space: &Space, frame: &Frame) -> Result<()> {
 }
 
 /// 1 where the cell's cost is above 0, on every few cells of the grid.
-fn coarse_flags(algebra: &Algebra, frame: &Frame, numbers: &Cells<u16>, costs: Vec<Cost>) -> Cells<u16> {
+fn coarse_flags(algebra: &Algebra, frame: &Frame, numbers: &Cells<u16>, costs: &[Cost]) -> Cells<u16> {
     let [columns, rows] = frame.values().map(|values| {
         let count = values.len().min(EXTRAPOLATION_RESOLUTION);
         Vec::from_iter((0..count).map(|at| (at * (values.len() - 1) + (count - 1) / 2) / (count - 1)))

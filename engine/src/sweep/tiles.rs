@@ -69,7 +69,7 @@ pub(super) fn tile_by_tile(space: &Space, sheet: &Sheet) -> Result<Winners> {
     let mut values = vec![0; width * height];
     let whole = Area { columns: 0..width, rows: 0..height };
     let canvas = Canvas { rows: values.chunks_mut(width).collect(), origin: [0, 0] };
-    sweep.share_out(space.program().as_ref(), whole, canvas)?;
+    sweep.share_out(&space.program(), whole, canvas)?;
     Ok(winners(sweep.found, width, values))
 }
 
@@ -84,14 +84,11 @@ impl Area {
         self.columns.len() <= SIDE && self.rows.len() <= SIDE
     }
 
-    /// Its halves along both axes, of which some may be empty.
+    /// Its halves along both axes, of which some may be empty. Those of a large area are made of whole leaves.
     fn quarters(&self) -> [Area; 4] {
+        let unit = if self.is_leaf() { 1 } else { SIDE };
         let halves = |range: &Range<usize>| {
-            let middle = if range.len() > SIDE {
-                range.start + range.len().div_ceil(2).next_multiple_of(SIDE)
-            } else {
-                range.end
-            };
+            let middle = range.end.min(range.start + range.len().div_ceil(2).next_multiple_of(unit));
             [range.start..middle, middle..range.end]
         };
         let (columns, rows) = (halves(&self.columns), halves(&self.rows));
@@ -152,30 +149,25 @@ impl Sweep<'_> {
     }
 
     /// Narrows the large tiles, and hands their quarters to other threads.
-    fn share_out(&self, program: Option<&Program>, area: Area, mut canvas: Canvas) -> Result<()> {
+    fn share_out(&self, program: &Program, area: Area, mut canvas: Canvas) -> Result<()> {
         if area.cells() == 0 {
             return Ok(());
         }
         self.space.problem.cancel.check()?;
-        let own = if program.is_none() { self.space.program_in(self.tile(&area), !area.is_leaf())? } else { None };
         let mut narrower = Narrower::new(self.sheet.algebra, self.space.lanes);
-        let narrowed = match program.or(own.as_ref()) {
-            Some(program) if area.cells() <= self.job => {
-                let (block, by_mark) = (Block::new(self.sheet.algebra), FxHashMap::default());
-                return Worker { sweep: self, narrower, block, leaf: Leaf::default(), by_mark }.descend(
-                    program,
-                    &area,
-                    &mut canvas,
-                );
-            }
-            // Over the whole grid, next to nothing can be proven, and the other threads would wait for it.
-            Some(_) if area.cells() == self.sheet.xs.len() * self.sheet.ys.len() => None,
-            program => program.map(|program| narrower.narrow(program, self.tile(&area))),
-        };
+        if area.cells() <= self.job {
+            let (block, by_mark) = (Block::new(self.sheet.algebra), FxHashMap::default());
+            let mut worker = Worker { sweep: self, narrower, block, leaf: Leaf::default(), by_mark };
+            return worker.descend(program, &area, &mut canvas);
+        }
+        // Over the whole grid, next to nothing can be proven, and the other threads would wait for it.
+        let is_whole = area.cells() == self.sheet.xs.len() * self.sheet.ys.len();
+        let narrowed =
+            (!is_whole).then(|| self.space.narrow(&mut narrower, program, self.tile(&area), true)).transpose()?;
         drop(narrower);
         let quarters = area.quarters();
         let canvases = canvas.quarters(&quarters[0]);
-        let program = narrowed.as_ref().or(program).or(own.as_ref());
+        let program = narrowed.as_ref().unwrap_or(program);
         quarters.into_par_iter().zip(canvases).try_for_each(|(area, canvas)| self.share_out(program, area, canvas))
     }
 }
@@ -183,7 +175,7 @@ impl Sweep<'_> {
 impl Worker<'_> {
     fn descend(&mut self, program: &Program, area: &Area, canvas: &mut Canvas) -> Result<()> {
         self.sweep.space.problem.cancel.check()?;
-        let program = self.narrower.narrow(program, self.sweep.tile(area));
+        let program = self.sweep.space.narrow(&mut self.narrower, program, self.sweep.tile(area), area.cells() > 1)?;
         if program.is_settled {
             let mark = match program.graph.branches[..] {
                 [] => Some(NO_PLAN),
@@ -199,7 +191,7 @@ impl Worker<'_> {
             canvas.part(area).for_each(|row| row.fill(plan));
             return Ok(());
         }
-        if area.is_leaf() {
+        if area.is_leaf() && !program.is_open {
             return self.evaluate(&program, area, canvas);
         }
         area.quarters()

@@ -7,12 +7,12 @@ use breakeven_engine::{Model, Plan, Problem, Process, Question, document};
 use indexmap::IndexMap;
 
 use crate::brute_force::all_plans;
-use crate::generate::{Case, Operators, case};
+use crate::generate::{self, Case, Operators, case};
 use crate::{ask, is_close};
 
 /// A case in which every plan that can run somewhere can run everywhere.
-fn unlimited(seed: u64, size: usize) -> Option<(Case, Vec<Plan>)> {
-    let case = case(seed, Operators::All, size, 2);
+fn unlimited(seed: u64, size: usize, systems: usize) -> Option<(Case, Vec<Plan>)> {
+    let case = case(seed, Operators::All, size, systems);
     let mut file = case.model.file().clone();
     file.systems.values_mut().for_each(|system| system.max_bytes = None);
     let case = Case { model: Model::new(file).unwrap(), ..case };
@@ -24,7 +24,9 @@ fn unlimited(seed: u64, size: usize) -> Option<(Case, Vec<Plan>)> {
 #[test]
 fn robust_choices_match_brute_force() {
     let mut differing = 0;
-    for (seed, (case, plans)) in (0..120).filter_map(|seed| Some((seed, unlimited(seed, 4)?))) {
+    for (seed, (case, plans)) in
+        (0..120).filter_map(|seed| Some((seed, unlimited(seed, 4, 2 + usize::from(seed % 3 == 0))?)))
+    {
         let problem = Problem::new(&case.process, &case.model, &case.question).unwrap();
         let robust = problem.robust(&RobustRequest { ranges: IndexMap::from([("n".to_owned(), [1.0, 1e6])]) }).unwrap();
         let costs_of = |plan: &Plan| -> Vec<f64> {
@@ -60,9 +62,19 @@ fn robust_choices_match_brute_force() {
 }
 
 #[test]
+fn a_long_process_has_a_robust_choice_over_three_ranges() {
+    let random = &mut fastrand::Rng::with_seed(2);
+    let (process, mut file) = (generate::line(random, 100), generate::model(random, 6).file().clone());
+    file.systems.values_mut().for_each(|system| system.max_bytes = None);
+    let (model, question) = (Model::new(file).unwrap(), Question::default());
+    let robust = Problem::new(&process, &model, &question).unwrap().robust(&RobustRequest::default()).unwrap();
+    assert!(robust.least_regret.worst_regret < robust.least_expected.worst_regret);
+}
+
+#[test]
 fn a_balance_matches_the_best_mix_of_any_two_plans() {
     let mut mixed = 0;
-    for (seed, (case, plans)) in (200..280).filter_map(|seed| Some((seed, unlimited(seed, 3)?))) {
+    for (seed, (case, plans)) in (200..280).filter_map(|seed| Some((seed, unlimited(seed, 3, 2)?))) {
         let problem = Problem::new(&case.process, &case.model, &case.question).unwrap();
         let load = |plan: &Plan| {
             let question = Question { plan: Some(plan.clone()), ..case.question.clone() };

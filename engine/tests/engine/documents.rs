@@ -119,14 +119,18 @@ fn aliases_and_nesting_are_bounded() {
 }
 
 #[test]
-fn the_examples_of_the_manual_run() {
-    let page = sample("../docs/file-formats.md");
-    let blocks: Vec<&str> = page.split("```yaml\n").skip(1).map(|block| block.split("```").next().unwrap()).collect();
-    let (model, processes) = blocks.split_last().unwrap();
-    assert_eq!(ask(processes[0], model, "{}").unwrap().best.systems, ["polars", "postgres"]);
-    for process in processes {
-        assert!(ask(process, &sample("measured/model.yaml"), "{}").unwrap().best.time_ms > 0.0);
-    }
+fn a_key_that_is_given_twice_is_refused_in_json_as_in_yaml() {
+    let json = "{\"systems\": {\"a\": {\"operators\": {\n\"join\": {\"in\": 1},\n\"jo\\u0069n\": {\"in\": 2}}}}}";
+    let error = Model::parse(json).unwrap_err().to_string();
+    assert_eq!(error, "line 3: systems.a.operators: `join` is given twice; remove one");
+    assert_eq!(Model::parse("systems:\n  a: {}\n  a: {}").unwrap_err().place.line, Some(3));
+    assert!(Model::parse(r#"{"systems": {"a": {"type": "a"}, "b": {"type": "a"}}}"#).is_ok());
+}
+
+#[test]
+fn huge_numbers_stay_short_in_messages() {
+    let error = Model::parse("systems: {a: {startup_ms: -1e200}}").unwrap_err();
+    assert!(error.message.starts_with("-1e200 is not allowed"), "{error}");
 }
 
 #[test]

@@ -198,6 +198,19 @@ pub fn process(random: &mut Rng, operators: Operators, size: usize) -> Process {
     Process::new(document::from_value(file).unwrap()).unwrap()
 }
 
+/// Operators in a line, which keeps even a long process easy to search.
+pub fn line(random: &mut Rng, length: usize) -> Process {
+    let mut operators = vec![json!({"id": "o0", "kind": "receive", "rows": "n", "width": 8})];
+    for at in 1..length {
+        let selectivity = if at % 10 == 2 { json!(["s", "t"][at / 10 % 2]) } else { json!(0.6 + random.f64()) };
+        let kind = ["selection", "orderby"][at % 2];
+        operators.push(json!({"id": format!("o{at}"), "kind": kind, "inputs": [format!("o{}", at - 1)], "selectivity": selectivity}));
+    }
+    let share = json!({"min": 0.7, "max": 1});
+    let parameters = json!({"n": {"min": 1, "max": 1e6, "scale": "log"}, "s": share, "t": share});
+    Process::new(document::from_value(json!({"parameters": parameters, "operators": operators})).unwrap()).unwrap()
+}
+
 pub fn case(seed: u64, operators: Operators, size: usize, systems: usize) -> Case {
     let random = &mut Rng::with_seed(seed);
     let (process, model) = (process(random, operators, size), model(random, systems));

@@ -6,6 +6,7 @@ mod documents;
 mod generate;
 mod operators;
 mod points;
+mod startups;
 mod sweeps;
 
 use breakeven_engine::{Answer, Model, Process, Question, Result, document};

@@ -1,10 +1,10 @@
 //! The search at one point, held to brute force.
 
-use breakeven_engine::{Code, Count, Kind, Model, Objective, Plan, Problem, Process, Question, document};
+use breakeven_engine::{Code, Count, Kind, Level, Objective, Plan, Problem, Question};
 use serde_json::json;
 
 use crate::brute_force::{all_plans, plain_time};
-use crate::generate::{self, Case, Operators, case};
+use crate::generate::{Case, Operators, case};
 use crate::{ask, is_close};
 
 /// Says whether any plan could run.
@@ -78,6 +78,42 @@ fn every_kind_of_operator_matches_brute_force() {
     holds(1_000..1_700, 200, |seed| case(seed, Operators::All, 3 + seed as usize % 4, 2 + usize::from(seed % 3 == 0)));
 }
 
+/// Too large for brute force: here no plan that the answer lists, and none a step away, may beat its place.
+#[test]
+fn larger_processes_rank_their_plans_by_what_they_cost() {
+    let mut answered = 0;
+    for seed in 5_000..5_400 {
+        let mut case = case(seed, Operators::All, 7 + seed as usize % 8, 2 + seed as usize % 2);
+        case.question = Question {
+            level: Level::Plan,
+            alternatives: Some(Count::Number(12)),
+            break_evens: Some(false),
+            max_systems: None,
+            without: Vec::new(),
+            ..case.question
+        };
+        let problem = Problem::new(&case.process, &case.model, &case.question).unwrap();
+        let Ok(answer) = problem.answer() else { continue };
+        let cost = |plan: &Plan| plan.cost(case.question.objective);
+        let is_in_order = |first: &Plan, second: &Plan| cost(first) <= cost(second) * (1.0 + 1e-9) + 1e-12;
+        let ranked = Vec::from_iter([&answer.best].into_iter().chain(&answer.alternatives));
+        assert!(ranked.windows(2).all(|pair| is_in_order(pair[0], pair[1])), "seed {seed}");
+        let moves = (0..answer.best.steps.len())
+            .flat_map(|step| case.model.file().systems.keys().map(move |system| (step, system)));
+        let moved = moves.filter_map(|(step, system)| {
+            let mut plan = answer.best.clone();
+            plan.steps[step].system.clone_from(system);
+            problem.with_plan(&plan).ok()?.best().ok()
+        });
+        for other in moved.chain(answer.per_system.iter().map(|stay| stay.plan.clone())) {
+            let is_listed = ranked.iter().any(|plan| plan.id == other.id);
+            assert!(is_listed || (ranked.len() == 13 && is_in_order(ranked[12], &other)), "seed {seed}");
+        }
+        answered += 1;
+    }
+    assert!(answered > 150);
+}
+
 #[test]
 fn relays_match_brute_force() {
     holds(2_000..2_100, 50, |seed| {
@@ -106,36 +142,6 @@ fn deadlines_and_the_pareto_front_match_brute_force() {
         assert!(agrees(&case, &plans, seed));
     }
     assert!(fronts > 10);
-}
-
-#[test]
-fn choosing_among_many_start_ups_matches_trying_every_set() {
-    for seed in 0..6 {
-        let random = &mut fastrand::Rng::with_seed(seed);
-        let operators = (0..12).map(|at| match at {
-            0 => json!({"id": "o0", "kind": "receive", "rows": 20_000, "width": 8}),
-            _ => json!({"id": format!("o{at}"), "kind": if at % 2 == 0 { "selection" } else { "orderby" }, "inputs": [format!("o{}", at - 1)], "selectivity": 0.7}),
-        });
-        let process =
-            Process::new(document::from_value(json!({"operators": Vec::from_iter(operators)})).unwrap()).unwrap();
-        let mut file = generate::model(random, 9).file().clone();
-        file.systems.values_mut().for_each(|system| system.startup_ms = Some(0.1 + 5.0 * random.f64()));
-        let model = Model::new(file).unwrap();
-        let question = Question { max_systems: (seed % 2 == 0).then_some(2), ..Question::default() };
-        let mut by_set = std::collections::BTreeMap::new();
-        for set in 1..512 {
-            let only =
-                Some((0..9).filter(|system| set >> system & 1 == 1).map(|system| format!("s{system}")).collect());
-            let question = Question { only, ..question.clone() };
-            by_set.extend(
-                Problem::new(&process, &model, &question).unwrap().best().map(|plan| (plan.systems, plan.time_ms)),
-            );
-        }
-        let answer = breakeven_engine::ask(&process, &model, &question).unwrap();
-        assert!(is_close(answer.best.time_ms, by_set.values().copied().fold(f64::INFINITY, f64::min)), "seed {seed}");
-        by_set.remove(&answer.best.systems);
-        assert!(by_set.values().all(|&time| answer.alternatives[0].time_ms <= time * (1.0 + 1e-9)), "seed {seed}");
-    }
 }
 
 const READ_AND_SORT: &str = "
@@ -183,7 +189,7 @@ fn when_no_plan_can_run_the_cause_is_named() {
     );
     assert!(cause("{pin: {sort: frame}}").contains("`sort` (orderby) is past max_bytes"));
     assert!(cause("{without: [db]}").contains("every system that can run `read` is out"));
-    assert!(cause("{deadline_ms: 5}").contains("the fastest takes 11.0000 ms"));
+    assert!(cause("{deadline_ms: 5}").contains("the fastest takes 11 ms"));
     assert!(cause("{pin: {sort: spark}, relay: true, max_systems: 2}").contains("none keeps to 2"));
 }
 

@@ -4,7 +4,7 @@ use breakeven_engine::answer::Direction;
 use breakeven_engine::sweep::{Detail, Grid, NO_REGION, SweepRequest};
 use breakeven_engine::{Code, Level, Model, Plan, Problem, Process, Question};
 
-use crate::generate::{Operators, case};
+use crate::generate::{Case, Operators, case};
 use crate::{ask, is_close, sample};
 
 fn best_at(problem: &Problem, values: &[(&str, f64)]) -> Option<Plan> {
@@ -13,7 +13,7 @@ fn best_at(problem: &Problem, values: &[(&str, f64)]) -> Option<Plan> {
     best.inspect_err(|error| assert_eq!(error.code, Code::NoPlan, "{error}")).ok()
 }
 
-fn request(x: &str, y: &str, resolution: [usize; 2]) -> SweepRequest {
+pub fn request(x: &str, y: &str, resolution: [usize; 2]) -> SweepRequest {
     let (x, y) = (Some(x.to_owned()), Some(y.to_owned()));
     SweepRequest {
         x,
@@ -25,7 +25,7 @@ fn request(x: &str, y: &str, resolution: [usize; 2]) -> SweepRequest {
 }
 
 /// Checks every `step`-th cell, and as many of those on a border.
-fn matches_points(problem: &Problem, grid: &Grid, step: usize, seed: u64) {
+pub fn matches_points(problem: &Problem, grid: &Grid, step: usize, seed: u64) {
     let cells = &grid.cells.values;
     let borders = (1..cells.len()).filter(|&cell| cells[cell] != cells[cell - 1]).flat_map(|cell| [cell - 1, cell]);
     let borders: Vec<usize> = borders.collect();
@@ -124,46 +124,66 @@ fn a_grid_with_negative_rows_is_refused_with_the_cell() {
     assert_eq!(error.to_string(), "operators[0].rows: `read` has negative rows here: -1 (at a = 0, b = 1)");
 }
 
-#[test]
-fn break_evens_are_the_nearest_changes() {
+/// Gives the number of break-evens.
+pub fn break_evens_match_points(case: &Case, seed: u64) -> usize {
     let mut count = 0;
-    for seed in 500..640 {
-        let case = case(seed, Operators::All, 4 + seed as usize % 5, 2 + seed as usize % 3);
-        let problem = Problem::new(&case.process, &case.model, &case.question).unwrap();
-        let Ok(answer) =
-            problem.answer().inspect_err(|error| assert_eq!(error.code, Code::NoPlan, "seed {seed}: {error}"))
-        else {
-            continue;
-        };
-        for (name, parameter) in case.process.parameters() {
-            for (direction, end, sign) in
-                [(Direction::Below, parameter.min, -1.0), (Direction::Above, parameter.max, 1.0)]
-            {
-                let key = |value: f64| best_at(&problem, &[(name, value)]).map(|plan| problem.key(&plan));
-                let found =
-                    answer.break_evens.iter().find(|each| each.parameter == *name && each.direction == direction);
-                let inside = found.map_or(end, |found| found.value * (1.0 - sign * 1e-6));
-                let way =
-                    (0..=12).map(|step| key(parameter.scale.between(answer.at[name], inside, f64::from(step) / 12.0)));
-                let way: Vec<Option<String>> = way.take(if found.is_some() { 13 } else { 12 }).collect();
-                assert!(
-                    way.iter().map_while(Option::as_ref).all(|key| *key == problem.key(&answer.best)),
-                    "seed {seed}, {name}: {way:?}"
+    let problem = Problem::new(&case.process, &case.model, &case.question).unwrap();
+    let Ok(answer) = problem.answer().inspect_err(|error| assert_eq!(error.code, Code::NoPlan, "seed {seed}: {error}"))
+    else {
+        return 0;
+    };
+    for (name, parameter) in case.process.parameters() {
+        for (direction, end, sign) in [(Direction::Below, parameter.min, -1.0), (Direction::Above, parameter.max, 1.0)]
+        {
+            let key = |value: f64| best_at(&problem, &[(name, value)]).map(|plan| problem.key(&plan));
+            let found = answer.break_evens.iter().find(|each| each.parameter == *name && each.direction == direction);
+            let inside = found.map_or(end, |found| found.value * (1.0 - sign * 1e-6));
+            let way =
+                (0..=12).map(|step| key(parameter.scale.between(answer.at[name], inside, f64::from(step) / 12.0)));
+            let way: Vec<Option<String>> = way.take(if found.is_some() { 13 } else { 12 }).collect();
+            assert!(
+                way.iter().map_while(Option::as_ref).all(|key| *key == problem.key(&answer.best)),
+                "seed {seed}, {name}: {way:?}"
+            );
+            if let Some(found) = found {
+                assert!(way.iter().all(Option::is_some), "seed {seed}, {name}");
+                assert_ne!(problem.key(&found.plan), problem.key(&answer.best), "seed {seed}, {name}");
+                assert_eq!(
+                    best_at(&problem, &[(name, found.value * (1.0 + sign * 1e-6))]).unwrap().id,
+                    found.plan.id,
+                    "seed {seed}, {name}"
                 );
-                if let Some(found) = found {
-                    assert!(way.iter().all(Option::is_some), "seed {seed}, {name}");
-                    assert_ne!(problem.key(&found.plan), problem.key(&answer.best), "seed {seed}, {name}");
-                    assert_eq!(
-                        best_at(&problem, &[(name, found.value * (1.0 + sign * 1e-6))]).unwrap().id,
-                        found.plan.id,
-                        "seed {seed}, {name}"
-                    );
-                    count += 1;
-                }
+                count += 1;
             }
         }
     }
-    assert!(count > 150, "{count}");
+    count
+}
+
+#[test]
+fn break_evens_are_the_nearest_changes() {
+    let of_seed = |seed: u64| {
+        break_evens_match_points(&case(seed, Operators::All, 4 + seed as usize % 5, 2 + seed as usize % 3), seed)
+    };
+    assert!((500..640).map(of_seed).sum::<usize>() > 150);
+}
+
+#[test]
+fn one_search_gives_the_grids_of_all_levels() {
+    let mut compared = 0;
+    for seed in 700..730 {
+        let case = case(seed, Operators::All, 6, 4);
+        let (problem, levels) = (
+            Problem::new(&case.process, &case.model, &case.question).unwrap(),
+            [Level::Type, Level::System, Level::Plan],
+        );
+        let request = SweepRequest { reduce: (seed % 3 == 0).then_some(0.2), ..request("n", "s", [40, 30]) };
+        for (grid, level) in problem.sweeps(&request, Detail::default(), &levels).into_iter().flatten().zip(levels) {
+            assert_eq!(grid, problem.with_level(level).sweep(&request, Detail::default()).unwrap(), "seed {seed}");
+            compared += 1;
+        }
+    }
+    assert!(compared > 30);
 }
 
 #[test]

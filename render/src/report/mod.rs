@@ -13,7 +13,7 @@ use crate::chart::Table;
 use crate::figures::graph::{self, Graph, SMALLEST_SCALE};
 use crate::figures::words::{self, Subject};
 use crate::figures::{curves, difference, regions, surface};
-use crate::request::{DiagramRequest, Format, Picture};
+use crate::request::{DiagramRequest, Picture};
 use crate::{export, search};
 
 /// Tables need this much width.
@@ -43,10 +43,7 @@ impl Findings {
         if varying >= 2 || sweep.y.is_some() {
             let [x, y] = problem.axes(&sweep)?;
             (sweep.x, sweep.y) = (Some(x.parameter), Some(y.parameter));
-            for level in [Level::Type, Level::System, Level::Plan] {
-                let costs = level == findings.answer.level || request.format == Format::Html;
-                findings.grids.push(problem.with_level(level).sweep(&sweep, Detail { costs, ..Detail::ALL })?);
-            }
+            findings.grids = problem.sweeps(&sweep, Detail::ALL, &[Level::Type, Level::System, Level::Plan])?;
         }
         if varying >= 1 || sweep.x.is_some() {
             let curves = problem.curves(&sweep)?;

@@ -1,5 +1,7 @@
 //! The plans that hold up when the parameters are not known.
 
+mod regret;
+
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
@@ -9,7 +11,7 @@ use crate::error::{Code, Error, Result};
 use crate::optimizer::choices::Choices;
 use crate::optimizer::frontier::{Criterion, Rivalry, frontier};
 use crate::optimizer::graph::{Graph, Lanes};
-use crate::optimizer::space::Space;
+use crate::optimizer::search::Search;
 use crate::optimizer::{Problem, over_budget};
 use crate::question::Objective;
 use crate::sweep::check_range;
@@ -25,7 +27,8 @@ struct Trial<'t> {
     problem: &'t Problem<'t>,
     free: Vec<usize>,
     points: Vec<Vec<f64>>,
-    space: Space<'t>,
+    search: Search<'t>,
+    /// Without start-ups.
     graph: Graph,
     /// By point, what its best plan costs.
     least: Vec<f64>,
@@ -91,20 +94,33 @@ impl Problem<'_> {
 
 impl<'t> Trial<'t> {
     fn new(problem: &'t Problem<'t>, free: Vec<usize>, points: Vec<Vec<f64>>) -> Result<Self> {
-        let space = Space::new(problem, Algebra::around(&problem.point, &free), problem.objective)?;
-        let graph = space.whole_graph()?;
+        let search = Search::new(problem, Algebra::around(&problem.point, &free))?;
         let least = |point: &Vec<f64>| {
             problem.cancel.check()?;
-            let inside = graph.inside(&graph.own_costs(&space.algebra.values(point)), space.lanes);
+            let least = search.least(&search.space.algebra.values(point))?;
             let there = || Problem { point: problem.moved(&free, point), ..problem.clone() };
-            inside
-                .last()
-                .copied()
+            Some(least)
                 .filter(|&cost| is_possible(cost))
                 .ok_or_else(|| there().best().err().unwrap_or_else(|| there().no_plan()))
         };
         let least: Vec<Result<f64>> = points.par_iter().map(least).collect();
-        Ok(Self { problem, least: least.into_iter().collect::<Result<_>>()?, free, points, space, graph })
+        let least = least.into_iter().collect::<Result<_>>()?;
+        Ok(Self { problem, least, free, points, graph: search.space.open_graph(), search })
+    }
+
+    /// The weighted mean of every function over some points. Costs are sums of functions, so they have that mean too.
+    fn means(&self, weights: &[(usize, f64)]) -> Vec<f64> {
+        let algebra = &self.search.space.algebra;
+        let (mut means, total) = (vec![0.0; algebra.len()], weights.iter().map(|each| each.1).sum::<f64>());
+        for &(at, weight) in weights {
+            let values = algebra.values(&self.points[at]);
+            means.iter_mut().zip(values).for_each(|(mean, value)| *mean += value * (weight / total));
+        }
+        means
+    }
+
+    fn criterion(&self, functions: &[f64]) -> Criterion<'_> {
+        Criterion::new(&self.graph, functions, self.search.space.lanes, self.search.space.all_tolls())
     }
 
     fn record(&self, plan: Choices) -> Result<Record> {
@@ -129,23 +145,15 @@ impl<'t> Trial<'t> {
     /// The mean of a sum is the sum of the means. That of the slowest lane is only bounded by the lanes' means, so
     /// with parallel lanes, plans are tried in the order of that bound until none can do better.
     fn least_expected(&self) -> Result<Record> {
-        let mut means = vec![0.0; self.space.algebra.len()];
-        for point in &self.points {
-            means
-                .iter_mut()
-                .zip(self.space.algebra.values(point))
-                .for_each(|(mean, value)| *mean += value / self.points.len() as f64);
-        }
-        let (own, objective) = (self.graph.own_costs(&means), self.problem.objective);
-        let first = self.graph.cheapest(&own, self.space.lanes).and_then(|decisions| self.problem.plan_from(decisions));
+        let means = self.means(&Vec::from_iter((0..self.points.len()).map(|at| (at, 1.0))));
+        let (first, objective) = (self.search.cheapest(&means)?, self.problem.objective);
         let mut best = self.record(first.ok_or_else(|| {
             Error::new(Code::NoPlan, "no one plan can run over all of these ranges; narrow them").at("ranges")
         })?)?;
-        let mut criterion = [Criterion::new(&self.graph, own, self.space.lanes)];
-        if self.space.lanes == Lanes::Sum || best.mean(objective) <= criterion[0].least() * (1.0 + 1e-9) {
+        if self.search.space.lanes == Lanes::Sum || best.mean(objective) <= self.search.least(&means)? * (1.0 + 1e-9) {
             return Ok(best);
         }
-        let mut count = 16;
+        let (mut criterion, mut count) = ([self.criterion(&means)], 16);
         loop {
             criterion[0].ceiling = best.mean(objective) * (1.0 - 1e-9);
             let candidates = frontier(self.problem, &self.graph, &criterion, Rivalry::Top(count))?;
@@ -164,53 +172,6 @@ impl<'t> Trial<'t> {
                 ));
             }
         }
-    }
-
-    /// Finds the plan with the least regret at a few points, adds the point where it does worst, and repeats until
-    /// those few points tell the whole truth about it.
-    fn least_regret(&self, mut best: Record) -> Result<Record> {
-        let mut chosen = vec![best.worst_point];
-        let mut criteria: Vec<Criterion> = Vec::new();
-        let mut floor = 0.0;
-        while best.worst_regret > floor + 1e-9 {
-            let own = self.graph.own_costs(&self.space.algebra.values(&self.points[chosen[criteria.len()]]));
-            criteria.push(Criterion::new(&self.graph, own, self.space.lanes));
-            let regret = |costs: &[f64]| {
-                costs
-                    .iter()
-                    .zip(&chosen)
-                    .map(|(&cost, &at)| excess(cost, self.least[at]).unwrap_or(f64::INFINITY))
-                    .fold(0.0, f64::max)
-            };
-            // A low ceiling keeps the search small, so it rises from the last round's bound.
-            let mut allowance = floor;
-            let leader = loop {
-                allowance = f64::min(allowance * 1.3 + 0.005, best.worst_regret);
-                allowance = if allowance > 1e6 { best.worst_regret } else { allowance };
-                criteria.iter_mut().zip(&chosen).for_each(|(criterion, &at)| {
-                    criterion.ceiling = self.least[at].max(f64::MIN_POSITIVE) * (1.0 + allowance)
-                });
-                let plans = frontier(self.problem, &self.graph, &criteria, Rivalry::Open)?;
-                let leader = plans
-                    .into_iter()
-                    .map(|(costs, decisions)| (regret(&costs), decisions))
-                    .min_by(|a, b| a.0.total_cmp(&b.0));
-                if leader.is_some() || allowance >= best.worst_regret {
-                    break leader;
-                }
-            };
-            let Some((bound, plan)) =
-                leader.and_then(|(bound, decisions)| Some((bound, self.problem.plan_from(decisions)?)))
-            else {
-                break;
-            };
-            let record = self.record(plan)?;
-            let is_known = chosen.contains(&record.worst_point);
-            chosen.push(record.worst_point);
-            best = std::cmp::min_by(best, record, |a, b| a.worst_regret.total_cmp(&b.worst_regret));
-            floor = if is_known { f64::INFINITY } else { bound };
-        }
-        Ok(best)
     }
 
     fn describe(&self, record: &Record, ranges: &IndexMap<String, [f64; 2]>) -> Result<RobustPlan> {
