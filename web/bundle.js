@@ -18,4 +18,4 @@ export const OPTIONS = {
   footer: { js: ["preact", "htm"].map((library) => `/*! ${library}\n${licenceOf(library)}*/`).join("\n") },
 };
 
-if (process.argv[1] === import.meta.filename) await build(OPTIONS);
+if (import.meta.main) await build(OPTIONS);

@@ -4,6 +4,8 @@
 pub(crate) const PROFILES: usize = 20_000_000;
 /// Ranges and list values of all profiles together.
 pub(crate) const RANGES: usize = 200_000_000;
+/// Ranges beyond one for each byte of the profiles' texts. Only ordered enumerations make that many.
+pub(crate) const UNWRITTEN_RANGES: usize = 10_000_000;
 /// Different attributes that one filter's profiles test or declare.
 pub(crate) const ATTRIBUTES: usize = 20_000;
 /// Predicates in one profile.

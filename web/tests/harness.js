@@ -1,7 +1,7 @@
 // The real server and a real browser.
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtemp, readFile, rm } from "node:fs/promises";
 import { createRequire } from "node:module";
@@ -54,7 +54,10 @@ export async function startServer(environment = {}) {
   return { url, folder, call, stop };
 }
 
-export const launchBrowser = () => chromium.launch({ executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium" });
+export function launchBrowser() {
+  const onPath = () => execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
+  return chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath() });
+}
 
 /**
  * A page with an empty profile. `page.faults` gathers its console's errors and its requests to other hosts. The

@@ -8,7 +8,7 @@ use super::{Algebra, Quantity};
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Cost {
     pub fixed: f64,
-    pub terms: SmallVec<[Quantity; 3]>,
+    pub terms: SmallVec<Quantity, 3>,
 }
 
 impl Cost {

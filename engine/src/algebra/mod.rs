@@ -197,7 +197,7 @@ impl Algebra {
     }
 
     fn product(&mut self, a: FunctionId, b: FunctionId) -> Quantity {
-        let mut factors: SmallVec<[FunctionId; 8]> = SmallVec::new();
+        let mut factors: SmallVec<FunctionId, 8> = SmallVec::new();
         for mut rest in [a, b] {
             while let Function::Product(front, last) = self.function(rest) {
                 factors.push(last);

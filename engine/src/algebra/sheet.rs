@@ -49,7 +49,7 @@ pub(crate) struct Sheet<'s> {
 pub(crate) struct Separable<'s> {
     /// Nothing stands for 1.
     pub along_x: Option<&'s [f64]>,
-    pub along_y: SmallVec<[&'s [f64]; 3]>,
+    pub along_y: SmallVec<&'s [f64], 3>,
 }
 
 /// The values of some functions over one block, row after row.

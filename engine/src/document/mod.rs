@@ -9,7 +9,7 @@ use serde_path_to_error::Track;
 
 use crate::error::{Code, Error, Result};
 use outline::{DistinctKeys, Outline};
-use wording::{explain, without_position};
+use wording::{broken_limit, explain, without_position};
 
 /// The deepest nesting of a document.
 pub const MAX_DEPTH: usize = 64;
@@ -54,8 +54,8 @@ pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
     .map_err(|cause| {
         let rendered = cause.without_snippet().to_string();
         let mut error = explain(without_position(&rendered), &track.path());
-        if cause.budget_breach().is_some() {
-            error.code = Code::TooLarge;
+        if let Some(limit) = broken_limit(&cause, &rendered) {
+            error = Error { code: Code::TooLarge, message: limit, ..error };
         } else if serde_saphyr::from_str_with_options::<Outline>(text, options(text)).is_err() {
             error.code = Code::Syntax;
         }

@@ -1,9 +1,26 @@
 //! The parsers' messages, in the words of a file's author.
 
+use serde_saphyr::budget::BudgetBreach;
+
+use super::{MAX_ALIAS_EVENTS, MAX_DEPTH};
 use crate::error::{Code, Error, suggestion};
 
 pub(super) fn without_position(message: &str) -> &str {
     message.rsplit_once(" at line ").map_or(message, |(cause, _)| cause)
+}
+
+/// The limit that a YAML document is past, if that is its fault.
+pub(super) fn broken_limit(cause: &serde_saphyr::Error, message: &str) -> Option<String> {
+    let too_deep = || format!("the document nests more than {MAX_DEPTH} deep");
+    match cause.budget_breach() {
+        Some(BudgetBreach::Depth { .. }) => Some(too_deep()),
+        Some(BudgetBreach::Aliases { aliases: count } | BudgetBreach::Anchors { anchors: count }) => {
+            Some(format!("the document has more than {} anchors or aliases; write some of them out", count - 1))
+        }
+        Some(BudgetBreach::Documents { .. }) => Some("the file has many documents; give one".to_owned()),
+        Some(_) => Some(format!("its aliases expand to more than {MAX_ALIAS_EVENTS} nodes, or to too much text")),
+        None => message.starts_with("recursion limit").then(too_deep),
+    }
 }
 
 /// How the YAML reader's messages start, and what they mean to the author of a file.

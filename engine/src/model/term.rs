@@ -61,7 +61,7 @@ pub(crate) enum Factor {
 /// `fixed`, or up to three factors joined by `_times_`. For a measure `in`, the factors are `in`, `sqrt_in`,
 /// `log_in` (log2(1 + in)), `in_log_in` and `in_over_1000` (the rows above 1000).
 #[derive(Clone, Debug, PartialEq)]
-pub struct Term(pub(crate) SmallVec<[Factor; 2]>);
+pub struct Term(pub(crate) SmallVec<Factor, 2>);
 
 impl Term {
     /// The term `fixed`.

@@ -1,6 +1,6 @@
 //! The best order of an `any_order` chain: a dynamic program over the subsets of its operators.
 
-use smallvec::smallvec;
+use smallvec::SmallVec;
 
 use super::delivery;
 use super::elimination::{Table, variables_of};
@@ -202,7 +202,7 @@ impl Builder<'_> {
             inputs[latest][0] = outputs[(done ^ 1 << latest) as usize];
             let output = self.sizer.output(chain[latest], &inputs[latest])?;
             outputs.push(output);
-            let mut executions = smallvec::SmallVec::<[_; 8]>::new();
+            let mut executions = SmallVec::<_, 8>::new();
             for member in members(done) {
                 inputs[member][0] = outputs[(done ^ 1 << member) as usize];
                 executions.push(self.sizer.execution(chain[member], &inputs[member], output)?);
@@ -234,7 +234,7 @@ impl Builder<'_> {
         let mut shipment = self.sizer.shipment(delivery, output);
         let mut ready = vec![IMPOSSIBLE; ends.len()];
         for to in members(anywhere) {
-            let mut ways: smallvec::SmallVec<[[NodeId; 2]; 8]> = smallvec![[ends[to], SETTLED]];
+            let mut ways: SmallVec<[NodeId; 2], 8> = SmallVec::from([[ends[to], SETTLED]]);
             for from in members(anywhere).filter(|&from| from != to && ends[from] != IMPOSSIBLE) {
                 ways.push([
                     ends[from],

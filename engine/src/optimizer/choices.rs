@@ -108,9 +108,9 @@ impl Problem<'_> {
     }
 
     /// The operators that read a delivery in a plan, also through choices, and their systems.
-    pub(super) fn receivers(&self, layout: &Layout, delivery: usize) -> SmallVec<[(usize, usize); 4]> {
+    pub(super) fn receivers(&self, layout: &Layout, delivery: usize) -> SmallVec<(usize, usize), 4> {
         let deliveries = &self.offers.deliveries;
-        let (mut receivers, mut open) = (SmallVec::new(), SmallVec::<[usize; 4]>::from_elem(delivery, 1));
+        let (mut receivers, mut open) = (SmallVec::new(), SmallVec::<usize, 4>::from([delivery]));
         while let Some(delivery) = open.pop() {
             for &(place, position) in
                 deliveries[delivery].readers.iter().filter(|each| self.reads(layout, each.0, each.1))

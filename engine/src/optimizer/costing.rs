@@ -23,7 +23,7 @@ pub(crate) struct Execution {
     /// How often it happens.
     pub(super) weight: Quantity,
     operator: usize,
-    known: SmallVec<[(Factor, Quantity); 4]>,
+    known: SmallVec<(Factor, Quantity), 4>,
 }
 
 /// What a piece of work costs.

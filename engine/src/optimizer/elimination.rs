@@ -10,8 +10,10 @@ use crate::error::{Error, Result};
 
 /// The most table entries that one step may look at.
 const MAX_STEP: usize = 40_000_000;
+/// The most tables with other variables that a variable can be in without being crowded.
+const CROWD: usize = 64;
 
-pub(super) type Variables = SmallVec<[usize; 4]>;
+pub(super) type Variables = SmallVec<usize, 4>;
 
 /// A node for each combination of some variables' states. The first variable changes fastest.
 #[derive(Clone, Debug)]
@@ -131,7 +133,7 @@ impl<'p> Network<'p> {
 
     /// The node that pays for all of `tables` in the variables' present states.
     pub fn total(&mut self, tables: &[Table]) -> NodeId {
-        let parts: SmallVec<[NodeId; 8]> = tables.iter().map(|table| self.entry(table)).collect();
+        let parts: SmallVec<NodeId, 8> = tables.iter().map(|table| self.entry(table)).collect();
         self.graph.sum(&parts)
     }
 
@@ -168,9 +170,12 @@ impl<'p> Network<'p> {
     pub fn eliminate_all(&mut self, may_go: &dyn Fn(usize, Option<usize>, usize) -> bool) -> Result<()> {
         let rank = |network: &Self, variable: usize| {
             let lane = network.tables_of(variable).next()?.lane;
-            let neighbours = network.neighbours(variable);
+            // A crowded variable goes last, so listing its neighbours after every step would be wasted.
+            let is_crowded = network.tables_of(variable).filter(|table| table.variables.len() > 1).nth(CROWD).is_some();
+            let neighbours = (!is_crowded).then(|| network.neighbours(variable));
+            let (count, size) = neighbours.map_or((CROWD, usize::MAX), |all| (all.len(), network.combinations(&all)));
             let is_inner = network.tables_of(variable).all(|table| table.lane == lane);
-            (is_inner && may_go(variable, lane, neighbours.len())).then(|| network.combinations(&neighbours))
+            (is_inner && may_go(variable, lane, count)).then_some(size)
         };
         let mut ranks: Vec<Option<usize>> = (0..self.sizes.len()).map(|variable| rank(self, variable)).collect();
         let mut waiting =

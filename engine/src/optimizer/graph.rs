@@ -266,7 +266,7 @@ impl Graph {
 
     /// For each node, a lower bound on what the rest of a plan through it costs.
     pub fn outside(&self, own: &[f64], inside: &[f64], lanes: Lanes) -> Vec<f64> {
-        let mut outside = vec![WALL; self.nodes.len()];
+        let (mut outside, mut later) = (vec![WALL; self.nodes.len()], Vec::new());
         if let Some(root) = outside.last_mut() {
             *root = 0.0;
         }
@@ -274,12 +274,13 @@ impl Graph {
             let overlaps = node.is_parallel && lanes != Lanes::Sum;
             for branch in node.branches.range() {
                 let children = self.children_of(&self.branches[branch]);
-                for (position, &child) in children.iter().enumerate() {
-                    // Added up anew for each child: subtracting it from the total would lose small costs.
-                    let siblings = children.iter().enumerate().filter(|other| other.0 != position && !overlaps);
-                    let rest =
-                        siblings.fold(outside[at] + own[branch], |rest, (_, &other)| rest + inside[other as usize]);
-                    outside[child as usize] = outside[child as usize].min(rest);
+                let share = |child: NodeId| if overlaps { 0.0 } else { inside[child as usize] };
+                // Subtracting a child from the total would lose small costs.
+                sums_after(children.iter().map(|&child| share(child)), &mut later);
+                let mut earlier = outside[at] + own[branch];
+                for (&child, later) in children.iter().zip(&later) {
+                    outside[child as usize] = outside[child as usize].min(earlier + later);
+                    earlier += share(child);
                 }
             }
         }
@@ -295,4 +296,12 @@ impl Graph {
             open.extend(self.children_of(&self.branches[branch]).iter().map(|&child| child as usize));
         }
     }
+}
+
+/// Sets `sums` to, for each of the `costs`, the sum of those after it.
+#[inline]
+pub(super) fn sums_after(costs: impl DoubleEndedIterator<Item = f64>, sums: &mut Vec<f64>) {
+    sums.clear();
+    sums.extend(costs.rev().scan(0.0, |sum, cost| Some(std::mem::replace(sum, *sum + cost))));
+    sums.reverse();
 }

@@ -1,6 +1,6 @@
 //! The tables that tie an output to its readers, and price its transfers.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::choices::Decision;
 use super::costing::Execution;
@@ -48,7 +48,7 @@ impl Builder<'_> {
         };
         let (source, lane) = (self.ports[producer][0], delivery::lane(process, producer));
         let port = |&(reader, position): &(usize, usize)| (self.ports[reader][1 + position.min(1)], position);
-        let ports: SmallVec<[Port; 4]> = delivery.readers.iter().map(port).collect();
+        let ports: SmallVec<Port, 4> = delivery.readers.iter().map(port).collect();
         if let [only] = ports[..] {
             return self.link(at, source, only, alone, lane);
         }
@@ -83,7 +83,7 @@ impl Builder<'_> {
             }
         };
         let state = |shape: Shape, (systems, wishes): (Systems, Wishes)| State {
-            reads: smallvec![Some(shape)],
+            reads: SmallVec::from([Some(shape)]),
             output: Some(shape),
             systems,
             wishes,
@@ -132,7 +132,7 @@ impl Builder<'_> {
         let is_feedback = self.problem.offers.deliveries[delivery].feedback_of.is_some();
         let Self { variables, network, sizer, objective, .. } = self;
         let mut shipment: Option<(Shape, Execution)> = None;
-        let table = network.tabulate(smallvec![reader, source], lane, &mut |network| {
+        let table = network.tabulate(SmallVec::from([reader, source]), lane, &mut |network| {
             let from = &variables[source].states[network.states[source]];
             let to = &variables[reader].states[network.states[reader]];
             let wanted = if is_feedback { to.output.and(from.output) } else { to.read(position) };
@@ -182,7 +182,7 @@ pub(super) fn routes(
     };
     let is_relay =
         |&via: &usize| via != origin && problem.is_open(via) && problem.model.transfer(origin, via).is_some();
-    let mut senders: SmallVec<[usize; 8]> = smallvec![origin];
+    let mut senders: SmallVec<usize, 8> = SmallVec::from([origin]);
     if problem.question.relay {
         senders.extend((0..problem.model.systems.len()).filter(is_relay));
     }

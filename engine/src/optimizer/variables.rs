@@ -1,6 +1,6 @@
 //! The variables of a search, and their states.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::choices::Decision;
 use super::costing::Execution;
@@ -17,13 +17,13 @@ use crate::question::Objective;
 /// The most states of one variable.
 const MAX_STATES: usize = 50_000;
 
-pub(super) type Shapes = SmallVec<[Shape; 2]>;
+pub(super) type Shapes = SmallVec<Shape, 2>;
 
 /// What the rest of a plan must know about an operator.
 #[derive(Clone, Debug, Default)]
 pub(super) struct State {
     /// By input, the output that it counts on, or nothing if it does not read it.
-    pub reads: SmallVec<[Option<Shape>; 2]>,
+    pub reads: SmallVec<Option<Shape>, 2>,
     /// Nothing, if it does not run.
     pub output: Option<Shape>,
     /// Its system. For a variable that only passes rows on, all the systems where they are wanted.
@@ -218,7 +218,7 @@ impl<'p> Builder<'p> {
                 self.network.graph.add_decision(Decision::Pick { operator: at as u16, input: position as u16 }, 0);
                 let picked = self.network.graph.close_node(false);
                 for shape in self.outputs(input) {
-                    let reads: SmallVec<_> =
+                    let reads: SmallVec<_, 2> =
                         (0..operator.inputs.len()).map(|each| (each == position).then_some(shape)).collect();
                     states.extend(sets.iter().map(|&systems| State {
                         reads: reads.clone(),
@@ -237,7 +237,7 @@ impl<'p> Builder<'p> {
         let variable = self.add_variable(states, at, self.is_optional[at], operator.kind == Kind::Choice)?;
         nodes.extend(self.is_optional[at].then_some(SETTLED));
         self.network.add_table(Table {
-            variables: smallvec![variable],
+            variables: SmallVec::from([variable]),
             nodes,
             lane: delivery::lane(self.problem.process, at),
         });
@@ -252,7 +252,7 @@ impl<'p> Builder<'p> {
             outputs.iter().enumerate().map(|(position, &shape)| self.sizer.as_input(shape, at, position)).collect();
         let whole = self.sizer.output(at, &inputs)?;
         let mut execution = self.sizer.execution(at, &inputs, whole)?;
-        let offers: SmallVec<[_; 16]> = self.problem.open_offers(at).collect();
+        let offers: SmallVec<_, 16> = self.problem.open_offers(at).collect();
         for alike in offers.chunk_by(|a, b| a.1.system == b.1.system && !matches!(kind, Kind::Fork | Kind::Shed)) {
             let offer = alike[0].1;
             let output = self.sizer.after_shedding(whole, at, offer)?;

@@ -7,6 +7,8 @@ use crate::error::{Error, Result, figure, non_negative};
 
 /// The most operators in a process.
 pub const MAX_OPERATORS: usize = 2_000;
+/// The most inputs of all operators together.
+const MAX_INPUTS: usize = 20_000;
 /// The most parameters of a process.
 pub const MAX_PARAMETERS: usize = 500;
 /// The most operators in an `any_order` chain.
@@ -31,11 +33,13 @@ pub(super) fn process(file: ProcessFile) -> Result<Process> {
     if file.operators.is_empty() {
         return Err(Error::invalid("a process needs at least one operator").at("operators"));
     }
-    for (count, limit, field) in
-        [(file.operators.len(), MAX_OPERATORS, "operators"), (file.parameters.len(), MAX_PARAMETERS, "parameters")]
-    {
+    for (count, limit, what, field) in [
+        (file.operators.len(), MAX_OPERATORS, "operators", "operators"),
+        (file.operators.iter().map(|operator| operator.inputs.len()).sum(), MAX_INPUTS, "inputs", "operators"),
+        (file.parameters.len(), MAX_PARAMETERS, "parameters", "parameters"),
+    ] {
         if count > limit {
-            return Err(Error::too_large(format!("{count} {field} are more than the limit of {limit}")).at(field));
+            return Err(Error::too_large(format!("{count} {what} are more than the limit of {limit}")).at(field));
         }
     }
     for (name, each) in &file.parameters {
@@ -106,9 +110,6 @@ fn ids(operators: &[OperatorFile]) -> Result<Ids<'_>> {
 }
 
 fn operator(file: &OperatorFile, ids: &Ids, parameters: &[&str]) -> Result<Operator> {
-    if file.inputs.len() > MAX_OPERATORS {
-        return Err(Error::too_large(format!("an operator may have {MAX_OPERATORS} inputs at most")).at("inputs"));
-    }
     fields_fit_kind(file)?;
     fields_agree(file)?;
     let formula = |formula: &Option<Formula>, field: &str| -> Result<Option<Expression>> {

@@ -1,9 +1,24 @@
 //! The axes of a grid.
 
 use super::{Axis, DEFAULT_RESOLUTION, MAX_RESOLUTION, SweepRequest};
-use crate::error::{Error, Result};
+use crate::error::{Code, Error, Result};
 use crate::optimizer::Problem;
 use crate::process::Scale;
+
+impl SweepRequest {
+    /// Refuses a resolution that is out of range.
+    pub fn check(&self) -> Result<()> {
+        let fields =
+            [("resolution", self.resolution), ("x_resolution", self.x_resolution), ("y_resolution", self.y_resolution)];
+        for (field, cells) in fields {
+            if let Some(cells) = cells.filter(|cells| !(2..=MAX_RESOLUTION).contains(cells)) {
+                let code = if cells < 2 { Code::Invalid } else { Code::TooLarge };
+                return Err(Error::new(code, format!("an axis has 2 to {MAX_RESOLUTION} cells, not {cells}")).at(field));
+            }
+        }
+        Ok(())
+    }
+}
 
 impl Problem<'_> {
     /// The x and y axes of a sweep. One that is not named is chosen by sensitivity.
@@ -23,6 +38,7 @@ impl Problem<'_> {
     }
 
     fn axis_parameters(&self, request: &SweepRequest, count: usize) -> Result<Vec<usize>> {
+        request.check()?;
         let mut named = Vec::new();
         for (field, name) in [("x", &request.x), ("y", &request.y)].into_iter().take(count) {
             named.push(
@@ -51,16 +67,6 @@ impl Problem<'_> {
     ) -> Result<Axis> {
         let (name, declared) = self.process.parameters().get_index(parameter).ok_or_else(|| too_few(2))?;
         let count = own.or(request.resolution).unwrap_or(DEFAULT_RESOLUTION);
-        let path = || if own.is_some() { format!("{field}_resolution") } else { "resolution".to_owned() };
-        if count < 2 {
-            return Err(Error::invalid("an axis needs at least 2 cells").at(path()));
-        }
-        if count > MAX_RESOLUTION {
-            return Err(Error::too_large(format!(
-                "{count} cells along an axis are more than the limit of {MAX_RESOLUTION}"
-            ))
-            .at(path()));
-        }
         let [min, max] = range.unwrap_or([declared.min, declared.max]);
         check_range([min, max], declared.scale).map_err(|error| error.at(format!("{field}_range")))?;
         let mut values: Vec<f64> =

@@ -56,7 +56,7 @@ impl<'s> Formula<'s> {
     /// Sets `out` to its values in `row`, from the column `start` on; NaN where they are infinite.
     #[inline(always)]
     pub fn along(&self, row: usize, start: usize, block: &mut Block, out: &mut [f64]) {
-        let (mut fixed, mut tables) = (self.fixed, SmallVec::<[(f64, &[f64]); 16]>::new());
+        let (mut fixed, mut tables) = (self.fixed, SmallVec::<(f64, &[f64]), 16>::new());
         for (factor, Separable { along_x, along_y }) in &self.separable {
             let factor = along_y.iter().fold(*factor, |product, table| product * table[row]);
             match (*along_x, tables.last_mut()) {
@@ -68,7 +68,7 @@ impl<'s> Formula<'s> {
         for (at, out) in out.chunks_mut(BLOCK).enumerate() {
             let columns = start + at * BLOCK..start + at * BLOCK + out.len();
             self.sheet.fill(&self.functions, columns.clone(), row..row + 1, block);
-            let mut terms = SmallVec::<[(f64, &[f64]); 32]>::new();
+            let mut terms = SmallVec::<(f64, &[f64]), 32>::new();
             tables.iter().for_each(|&(factor, table)| terms.push((factor, &table[columns.clone()])));
             self.mixed.iter().for_each(|term| terms.push((term.factor, block.of(term.function))));
             match out.len() {

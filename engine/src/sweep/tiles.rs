@@ -18,6 +18,8 @@ use crate::optimizer::space::Space;
 
 /// The cells along each side of a tile that is evaluated cell by cell.
 const SIDE: usize = 16;
+/// The most decisions of all winning plans together. Pricing them takes a few seconds.
+const MAX_DECISIONS: usize = 4_000_000;
 
 /// The plans that win somewhere, and which of them wins at each cell.
 pub(super) struct Winners {
@@ -34,11 +36,13 @@ struct Found {
 impl Found {
     fn number(&mut self, plan: Option<Choices>) -> Result<u16> {
         let Some(plan) = plan else { return Ok(NO_REGION) };
-        u16::try_from(self.plans.insert_full(plan).0).ok().filter(|&number| number != NO_REGION).ok_or_else(|| {
-            Error::too_large(format!(
-                "more than {NO_REGION} plans win somewhere; lower the resolution, or pin operators"
-            ))
-        })
+        let most = (MAX_DECISIONS / plan.0.len().max(1)).min(NO_REGION.into());
+        match self.plans.insert_full(plan).0 {
+            number if number < most => Ok(number as u16),
+            _ => Err(Error::too_large(format!(
+                "more than {most} plans win somewhere; lower the resolution, narrow the ranges, or pin operators"
+            ))),
+        }
     }
 }
 

@@ -114,7 +114,17 @@ fn files_read_the_same_as_editors_save_them() {
 fn aliases_and_nesting_are_bounded() {
     let mut bomb = "systems:\n  s:\n    properties:\n      a0: &a0 [1, 1, 1, 1, 1, 1, 1, 1]\n".to_owned();
     (1..12).for_each(|at| bomb += &format!("      a{at}: &a{at} [{}]\n", vec![format!("*a{}", at - 1); 8].join(", ")));
-    assert_eq!(Model::parse(&bomb).unwrap_err().code, Code::TooLarge);
+    let nested =
+        |depth: usize| format!("systems: {{s: {{properties: {{p: {}{}}}}}}}", "[".repeat(depth), "]".repeat(depth));
+    for (text, cause) in
+        [(bomb, "aliases expand"), (nested(70), "nests more than 64"), (nested(9_000), "nests more than 64")]
+    {
+        let error = Model::parse(&text).unwrap_err();
+        assert!(error.code == Code::TooLarge && error.message.contains(cause), "{error}");
+    }
+    let inputs = vec!["a"; 20_001].join(",");
+    let error = Process::parse(&format!("operators: [{{id: b, kind: join, inputs: [{inputs}]}}]")).unwrap_err();
+    assert_eq!(error.message, "20001 inputs are more than the limit of 20000");
     assert_eq!(Expression::parse(&"(".repeat(99), &[]).unwrap_err().code, Code::TooLarge);
 }
 

@@ -4,7 +4,7 @@ use breakeven_engine::{Code, Count, Kind, Level, Objective, Plan, Problem, Quest
 use serde_json::json;
 
 use crate::brute_force::{all_plans, plain_time};
-use crate::generate::{Case, Operators, case};
+use crate::generate::{self, Case, Operators, case};
 use crate::{ask, is_close};
 
 /// Says whether any plan could run.
@@ -223,4 +223,8 @@ fn a_search_past_its_budget_is_refused_with_what_to_pin() {
         json!({"systems": serde_json::Map::from_iter((0..6).map(|at| (format!("e{at}"), system.clone())))}).to_string();
     let error = ask(&process, &model, "{}").unwrap_err();
     assert!(error.code == Code::TooLarge && error.message.contains("pin some of these operators"), "{error}");
+    let random = &mut fastrand::Rng::with_seed(0);
+    let (process, model) = (generate::line(random, 2_000), generate::model(random, 64));
+    let error = breakeven_engine::ask(&process, &model, &Question::default()).unwrap_err();
+    assert!(error.code == Code::TooLarge && error.message.contains("the limit is 2500000"), "{error}");
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use breakeven_engine::{Code, Error};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::{Comparison, Literal, Predicate};
 use crate::{Number, limits};
@@ -58,14 +58,14 @@ impl<'a> Parser<'a> {
         {
             match TRUTHS.into_iter().find(|spellings| !comparison.is_ordering() && self.keyword(spellings[0])) {
                 Some(spellings) => (comparison, spellings.map(|text| Literal::Text(text.into())).into_iter().collect()),
-                None => (comparison, smallvec![self.literal()?]),
+                None => (comparison, SmallVec::from([self.literal()?])),
             }
         } else if self.keyword("between") {
             let low = self.literal()?;
             if !self.keyword("and") {
                 return Err(self.expected("`and` and the upper end"));
             }
-            (Comparison::Between, smallvec![low, self.literal()?])
+            (Comparison::Between, SmallVec::from([low, self.literal()?]))
         } else if self.keyword("in") {
             (Comparison::In, self.list()?)
         } else if self.keyword("not") && self.keyword("in") {
@@ -93,11 +93,11 @@ impl<'a> Parser<'a> {
         Ok(word.into())
     }
 
-    fn list(&mut self) -> Result<SmallVec<[Literal<'a>; 2]>, Error> {
+    fn list(&mut self) -> Result<SmallVec<Literal<'a>, 2>, Error> {
         let Some((_, close)) = [("(", ")"), ("[", "]")].into_iter().find(|(open, _)| self.symbol(open)) else {
             return Err(self.expected("a list such as (20, 30)"));
         };
-        let mut literals: SmallVec<[Literal<'a>; 2]> = smallvec![self.literal()?];
+        let mut literals: SmallVec<Literal<'a>, 2> = SmallVec::from([self.literal()?]);
         while !self.symbol(close) {
             if !self.symbol(",") {
                 return Err(self.expected(&format!("`,` or `{close}`")));

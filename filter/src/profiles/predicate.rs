@@ -64,7 +64,7 @@ pub(crate) struct Predicate<'a> {
     pub comparison: Comparison,
     /// All of one kind: two for `Between`, a sorted list for `In` and `NotIn`, else one.
     /// Empty only for a test that no value of an enumeration passes.
-    pub literals: SmallVec<[Literal<'a>; 2]>,
+    pub literals: SmallVec<Literal<'a>, 2>,
 }
 
 impl Predicate<'_> {

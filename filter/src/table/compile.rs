@@ -1,7 +1,7 @@
 //! Turns a profile's predicates into ranges of keys.
 
 use breakeven_engine::Error;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::{Attributes, KeyRange, Reading};
 use crate::profiles::{self, Comparison, Declarations, Literal, Predicate, TYPE_ATTRIBUTE};
@@ -9,7 +9,7 @@ use crate::values::key::{self, HIGHEST, Key, LOWEST};
 use crate::{Number, Profile, limits};
 
 /// Rising, disjoint, closed ranges.
-type Spans = SmallVec<[(Key, Key); 2]>;
+type Spans = SmallVec<(Key, Key), 2>;
 
 #[derive(Default)]
 pub(super) struct Compiled {
@@ -65,7 +65,7 @@ pub(super) fn compile(
             Literal::Text(text) if reading == Reading::Alphabetic => key::alphabetic(text),
             Literal::Text(text) => attributes.register_text(text),
         };
-        let mut keys: SmallVec<[Key; 2]> = predicate.literals.iter().map(key_of).collect();
+        let mut keys: SmallVec<Key, 2> = predicate.literals.iter().map(key_of).collect();
         if !keys.iter().copied().all(key::is_exact) {
             attributes.uses[attribute].keeps_value = true;
             let literals = predicate.literals.iter().map(Literal::to_owned).collect();
@@ -99,24 +99,24 @@ fn predicates_of<'a>(profile: &'a Profile, declarations: &Declarations) -> Resul
     predicates.extend(event_type.map(|name| Predicate {
         attribute: TYPE_ATTRIBUTE.into(),
         comparison: Comparison::In,
-        literals: smallvec![Literal::Text(name.into())],
+        literals: SmallVec::from([Literal::Text(name.into())]),
     }));
     Ok(predicates)
 }
 
 /// The keys of all values that may pass. An inexact key is never ruled out.
-fn spans(comparison: Comparison, keys: &mut SmallVec<[Key; 2]>) -> Spans {
+fn spans(comparison: Comparison, keys: &mut SmallVec<Key, 2>) -> Spans {
     if !comparison.is_ordering() {
         keys.sort_unstable();
         keys.dedup();
     }
     let step = |key: Key| Key::from(key::is_exact(key));
     let mut spans: Spans = match comparison {
-        Comparison::Less => smallvec![(LOWEST, keys[0] - step(keys[0]))],
-        Comparison::AtMost => smallvec![(LOWEST, keys[0])],
-        Comparison::Greater => smallvec![(keys[0] + step(keys[0]), HIGHEST)],
-        Comparison::AtLeast => smallvec![(keys[0], HIGHEST)],
-        Comparison::Between => smallvec![(keys[0], keys[1])],
+        Comparison::Less => SmallVec::from([(LOWEST, keys[0] - step(keys[0]))]),
+        Comparison::AtMost => SmallVec::from([(LOWEST, keys[0])]),
+        Comparison::Greater => SmallVec::from([(keys[0] + step(keys[0]), HIGHEST)]),
+        Comparison::AtLeast => SmallVec::from([(keys[0], HIGHEST)]),
+        Comparison::Between => SmallVec::from([(keys[0], keys[1])]),
         Comparison::In => keys.iter().map(|&key| (key, key)).collect(),
         Comparison::NotIn => {
             keys.retain(|key| key::is_exact(*key));

@@ -35,6 +35,8 @@ pub(crate) struct Table {
     pub attributes: Attributes,
     ranges: Vec<KeyRange>,
     range_ends: Vec<u32>,
+    /// The length of all profiles' texts.
+    written_bytes: usize,
     names: String,
     name_ends: Vec<usize>,
     standings: Vec<Standing>,
@@ -49,6 +51,12 @@ impl Table {
         if self.standings.len() >= limits::PROFILES || self.ranges.len() >= limits::RANGES {
             let (profiles, ranges) = (limits::PROFILES, limits::RANGES);
             return Err(Error::too_large(format!("a filter may hold {profiles} profiles with {ranges} values in all")));
+        }
+        self.written_bytes += profile.parts().1.map_or(0, str::len);
+        if self.ranges.len() > self.written_bytes + limits::UNWRITTEN_RANGES {
+            let cause =
+                format!("comparisons of enumerations by order stand for more than {} values", limits::UNWRITTEN_RANGES);
+            return Err(Error::too_large(format!("{cause}; number the values, and compare the numbers")));
         }
         let compiled = compile::compile(profile, declarations, &mut self.attributes)
             .map_err(|error| error.at(format!("profiles.{name}")))?;
@@ -80,7 +88,8 @@ impl Table {
 
     /// A copy without the removed profiles and the texts that only they named. Slots change.
     pub(crate) fn compacted(&self) -> Self {
-        let mut table = Self { attributes: self.attributes.clone(), ..Self::default() };
+        let mut table =
+            Self { attributes: self.attributes.clone(), written_bytes: self.written_bytes, ..Self::default() };
         for slot in (0..self.end()).filter(|&slot| self.standing(slot) != Standing::Removed) {
             let moved = table.append(self.name(slot), self.ranges(slot), self.standing(slot));
             table.exact_tests.extend(self.exact_tests.get(&slot).map(|tests| (moved, tests.clone())));

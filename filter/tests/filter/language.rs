@@ -93,6 +93,14 @@ fn a_set_past_a_limit_is_refused_as_it_streams() {
         (format!("profiles:\n  P: {}", list(1001, |_| "a = 1".into(), " and ")), "1000 predicates"),
         (format!("profiles:\n  P: a in ({})", list(60_001, |at| at.to_string(), ",")), "60000 values"),
         (format!("attributes:\n  a: {{kind: enumeration, values: [{values}]}}\nprofiles:\n  P: a > 'v1'"), "line 4: "),
+        (
+            format!(
+                "attributes:\n  a: {{kind: enumeration, values: [{}]}}\nprofiles:\n{}",
+                list(1000, |at| format!("v{at}"), ","),
+                list(11_000, |at| format!("  P{at}: a > 'v1'"), "\n")
+            ),
+            "more than 10000000 values",
+        ),
     ] {
         let error = Filter::stream(&mut text.as_bytes(), Default::default()).unwrap().unwrap_err();
         assert!(error.code == breakeven_engine::Code::TooLarge && error.to_string().contains(expected), "{error}");

@@ -6,7 +6,7 @@ mod trust;
 
 use breakeven_engine::answer::{Direction, Work};
 use breakeven_engine::sweep::{Cells, Curves, Detail, Grid, Margins, SweepRequest};
-use breakeven_engine::{Answer, Count, Level, Plan, Problem, Question, Result};
+use breakeven_engine::{Answer, Code, Count, Level, Plan, Problem, Question, Result};
 
 use crate::canvas::{Canvas, DISTINCT, Stroke};
 use crate::chart::Table;
@@ -43,7 +43,14 @@ impl Findings {
         if varying >= 2 || sweep.y.is_some() {
             let [x, y] = problem.axes(&sweep)?;
             (sweep.x, sweep.y) = (Some(x.parameter), Some(y.parameter));
-            findings.grids = problem.sweeps(&sweep, Detail::ALL, &[Level::Type, Level::System, Level::Plan])?;
+            let grids = |levels: &[Level]| problem.sweeps(&sweep, Detail::ALL, levels);
+            findings.grids = match grids(&[Level::Type, Level::System, Level::Plan]) {
+                // The plans can be too many to list where the systems are few.
+                Err(error) if error.code == Code::TooLarge && findings.answer.level != Level::Plan => {
+                    grids(&[Level::Type, Level::System])
+                }
+                grids => grids,
+            }?;
         }
         if varying >= 1 || sweep.x.is_some() {
             let curves = problem.curves(&sweep)?;

@@ -3,7 +3,7 @@
 use base64::Engine as _;
 use base64::prelude::BASE64_STANDARD;
 use breakeven_engine::sweep::{
-    Axis, Cells, DEFAULT_RESOLUTION, Detail, Grid, MAX_RESOLUTION, Margins, NO_REGION, Region, SweepRequest,
+    Axis, Cells, DEFAULT_RESOLUTION, Detail, Grid, Margins, NO_REGION, Region, SweepRequest,
 };
 use breakeven_engine::{Cancel, Level, Objective};
 use breakeven_tables::{Format, Table};
@@ -13,7 +13,7 @@ use utoipa::ToSchema;
 use super::documents::JSON;
 use super::flat::{Fields, Flat};
 use super::question::{Asked, WhatIf};
-use crate::error::{Code, Error, Result};
+use crate::error::{Error, Result};
 
 /// A table takes about 100 bytes a cell, and margins take a search a cell.
 const MAX_TABLE_CELLS: usize = 2_000 * 2_000;
@@ -35,15 +35,7 @@ impl Flat for GridQuestion {
         let (what_if, axes) = (WhatIf::take(fields), fields.take());
         let request = Self { what_if: what_if?, axes: axes? };
         // Curves and plan graphs never look at some of these, and would let a wrong one pass.
-        let SweepRequest { resolution, x_resolution, y_resolution, .. } = request.axes;
-        for (field, cells) in
-            [("resolution", resolution), ("x_resolution", x_resolution), ("y_resolution", y_resolution)]
-        {
-            if let Some(cells) = cells.filter(|cells| !(2..=MAX_RESOLUTION).contains(cells)) {
-                let code = if cells < 2 { Code::Invalid } else { Code::TooLarge };
-                return Err(Error::new(code, format!("an axis has 2 to {MAX_RESOLUTION} cells, not {cells}")).at(field));
-            }
-        }
+        request.axes.check()?;
         Ok(request)
     }
 }

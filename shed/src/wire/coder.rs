@@ -69,8 +69,8 @@ impl Frequencies {
     #[inline(always)]
     fn find(&self, point: i16) -> usize {
         let mut count = 0_i16;
-        for symbol in 0..SYMBOLS {
-            count += i16::from(self.starts[symbol] <= point);
+        for &start in &self.starts[..SYMBOLS] {
+            count += i16::from(start <= point);
         }
         (count - 1) as usize % SYMBOLS
     }

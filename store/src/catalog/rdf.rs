@@ -128,8 +128,8 @@ impl Format {
                 Ok(Event::Eof) if depth > 0 => return fail("it ends inside an element", reader.buffer_position()),
                 Ok(Event::Eof) => return Ok(()),
                 Ok(Event::DocType(declarations)) => {
-                    let largest = declarations.split(|byte| *byte == b'<').fold(0usize, |largest, declaration| {
-                        let references = declaration.iter().filter(|byte| **byte == b'&').count();
+                    let largest = declarations.split('<').fold(0usize, |largest, declaration| {
+                        let references = declaration.matches('&').count();
                         largest.max(references.saturating_mul(largest).saturating_add(declaration.len()))
                     });
                     if largest > MAX_ENTITY_BYTES || largest * text.matches('&').count() > 256 << 20 {

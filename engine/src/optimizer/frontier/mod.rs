@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 pub(crate) use criterion::Criterion;
 
 use super::choices::Decision;
-use super::graph::{Graph, Lanes};
+use super::graph::{Graph, Lanes, sums_after};
 use super::startups::Usage;
 use super::{Problem, Systems, over_budget};
 use crate::error::Result;
@@ -20,7 +20,7 @@ const MAX_KEPT: usize = 3_000_000;
 /// With this many more partial plans than were left last time, the beaten ones are dropped at once.
 const CROWD: usize = 100_000;
 
-pub(crate) type Costs = SmallVec<[f64; 2]>;
+pub(crate) type Costs = SmallVec<f64, 2>;
 
 /// Which plans compete with each other.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -126,13 +126,18 @@ impl Search<'_> {
         let costs = criteria.iter().map(|each| each.own[branch]).collect();
         let mut partials = vec![Partial { costs, key, systems, trail: Trail::Branch(branch as u32) }];
         let children = graph.children_of(own);
+        let after = |each: &Criterion| {
+            let (overlaps, mut sums) = (self.overlaps(node, each), Vec::new());
+            sums_after(
+                children.iter().map(|&child| if overlaps { 0.0 } else { each.inside[child as usize] }),
+                &mut sums,
+            );
+            sums
+        };
+        let later: SmallVec<Vec<f64>, 2> = criteria.iter().map(after).collect();
         for (position, &child) in children.iter().enumerate() {
-            let later = children[position + 1..].iter().map(|&later| later as usize);
-            let rest = |each: &Criterion| match self.overlaps(node, each) {
-                true => each.outside[node],
-                false => each.outside[node] + later.clone().map(|later| each.inside[later]).sum::<f64>(),
-            };
-            let rests: Costs = criteria.iter().map(rest).collect();
+            let rests: Costs =
+                criteria.iter().zip(&later).map(|(each, later)| each.outside[node] + later[position]).collect();
             partials = self.join(node, partials, child as usize, &rests)?;
             if position + 1 < children.len() {
                 self.thin(node, &mut partials);

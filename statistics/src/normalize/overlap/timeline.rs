@@ -88,8 +88,8 @@ impl Timeline {
     pub fn crowding(&self, room: u32) -> Crowding<'_> {
         let mut crowding = Crowding { timeline: self, room, totals: Vec::with_capacity(self.cuts.len()) };
         crowding.totals.push([0.0; 2]);
-        for slice in 1..self.cuts.len() {
-            crowding.totals.push(crowding.totals_within(slice - 1, self.cuts[slice]));
+        for (slice, &end) in self.cuts.iter().skip(1).enumerate() {
+            crowding.totals.push(crowding.totals_within(slice, end));
         }
         crowding
     }

@@ -39,7 +39,7 @@ export function outlineOf({ width, height, values }, size) {
   let path = "";
   for (let j = 0; j < height; j++) {
     const row = values.subarray(j * width, (j + 1) * width);
-    for (let from = row.indexOf(1), to = 0; from >= 0; from = row.indexOf(1, to)) {
+    for (let from = row.indexOf(1), to; from >= 0; from = row.indexOf(1, to)) {
       for (to = from; row[to] === 1;) to++;
       const [left, right, bottom, top] = [from * across, to * across, (height - j) * up, (height - j - 1) * up];
       path += `M${left | 0} ${bottom | 0}H${right | 0}V${top | 0}H${left | 0}z`;
