@@ -59,6 +59,13 @@ def run(arguments: str, folder: Path) -> None:
         raise RuntimeError(done.stderr.strip())
 
 
+def library_benchmark(name: str) -> str:
+    """Builds one of the crates' benchmarks, and gives its program."""
+    build = ["cargo", "bench", "-q", "--locked", "--workspace", "--bench", name, "--no-run", "--message-format", "json"]
+    messages = map(json.loads, subprocess.check_output(build, cwd=REPOSITORY).splitlines())
+    return next(str(each["executable"]) for each in messages if each.get("target", {}).get("name") == name)
+
+
 def median_ms(work: Callable[[], object], seconds: float = 0.3) -> float:
     """Repeats the work for about that long."""
     times: list[float] = []

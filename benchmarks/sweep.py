@@ -1,13 +1,11 @@
 """Times the sweep and the whole diagram request beside the Numba kernel, at level `plan`.
 
-Needs numba, numpy and pyyaml. SWEEP_BENCH may name the engine's built `search` benchmark. Arguments name the
-problems to run; without any, all are.
+Needs numba, numpy and pyyaml. Arguments name the problems to run; without any, all are.
 """
 
 import http.client
 import itertools
 import json
-import os
 import re
 import subprocess
 import sys
@@ -17,7 +15,7 @@ from random import Random
 from typing import Any
 
 import yaml
-from product import REPOSITORY, median_ms, serve
+from product import REPOSITORY, library_benchmark, median_ms, serve
 
 sys.path.append(str(REPOSITORY / "benchmarks/peers"))
 from costing import axis
@@ -94,13 +92,11 @@ PROBLEMS = {
 
 def library(problem: Problem, resolution: int) -> Document:
     process, model, x, y = problem
-    cargo = ["cargo", "bench", "-q", "--locked", "--workspace", "--bench", "search", "--"]
-    command = [os.environ["SWEEP_BENCH"]] if "SWEEP_BENCH" in os.environ else cargo
     with tempfile.TemporaryDirectory() as folder:
         files = [Path(folder, "process.json"), Path(folder, "model.json")]
         for file, document in zip(files, (process, model), strict=True):
             file.write_text(json.dumps(document))
-        return dict(json.loads(subprocess.check_output([*command, *files, x, y, str(resolution)], cwd=REPOSITORY)))
+        return dict(json.loads(subprocess.check_output([library_benchmark("search"), *files, x, y, str(resolution)])))
 
 
 def request(problem: Problem, resolution: int) -> tuple[float, float]:
