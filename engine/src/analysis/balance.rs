@@ -8,7 +8,6 @@ use super::{Balance, PlanShare, Split};
 use crate::algebra::Algebra;
 use crate::error::{Error, Result, non_negative};
 use crate::model::Model;
-
 use crate::optimizer::search::Search;
 use crate::optimizer::{Problem, over_budget};
 use crate::question::Objective;

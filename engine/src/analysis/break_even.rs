@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use crate::algebra::Algebra;
 use crate::answer::{BreakEven, Direction};
-use crate::error::{Error, Result};
+use crate::error::{Code, Error, Result};
 use crate::optimizer::choices::{Choices, Decision};
 use crate::optimizer::search::Search;
 use crate::optimizer::space::Space;
@@ -119,25 +119,28 @@ impl Hunt<'_> {
         let problem = self.line.problem;
         let (tile, is_pinned) = ([[near.min(far), near.max(far)], [0.0; 2]], is_pinned(near, far, self.floor));
         self.work += program.graph.branches.len() + 50;
-        let program = &self.space.narrow(&mut self.narrower, program, tile, !is_pinned)?;
+        let program = &self.space.narrow(&mut self.narrower, program, tile, true).map_err(or_leave_out)?;
         if self.work > MAX_WORK {
             let cause = "too many plans lie too close together to find the break-evens exactly";
-            return Err(Error::too_large(format!("{cause}; pin operators, or set `break_evens` to false")));
+            return Err(or_leave_out(Error::too_large(format!("{cause}; pin operators"))));
         }
         problem.cancel.check()?;
-
-        if !program.is_open {
-            let current = *self.current.get_or_insert_with(|| self.line.identity(&program.winner(self.space, &[near])));
+        if !program.is_open || is_pinned {
+            let current = match self.current {
+                Some(current) => current,
+                None => self.line.identity(&self.winner(program, near)?),
+            };
+            self.current = Some(current);
             if current.is_some() && common_label(problem, program) == current {
                 return Ok(None);
             }
             if program.is_settled || is_pinned {
-                let plan = program.winner(self.space, &[far]);
+                let plan = self.winner(program, far)?;
                 if self.line.identity(&plan) == current {
                     return Ok(None);
                 }
                 if is_pinned {
-                    return Ok(Some(Change { value: far, plan, before: program.winner(self.space, &[near]) }));
+                    return Ok(Some(Change { value: far, plan, before: self.winner(program, near)? }));
                 }
             }
         }
@@ -146,6 +149,22 @@ impl Hunt<'_> {
             None => self.halve(program, middle, far),
             change => Ok(change),
         }
+    }
+
+    /// A stretch stays open, however short, where a limit crosses it. A point does not.
+    fn winner(&mut self, program: &Program, value: f64) -> Result<Option<Choices>> {
+        let close = || self.space.narrow(&mut self.narrower, program, [[value; 2], [0.0; 2]], false);
+        let closed = program.is_open.then(close).transpose()?;
+        Ok(closed.as_ref().unwrap_or(program).winner(self.space, &[value]))
+    }
+}
+
+fn or_leave_out(error: Error) -> Error {
+    match error.code {
+        Code::TooLarge => {
+            Error { message: error.message + ". With `break_evens` false, the rest can be answered", ..error }
+        }
+        _ => error,
     }
 }
 

@@ -249,7 +249,6 @@ impl Graph {
         let children = self.children_of(&self.branches[branch]).iter().map(|&child| inside[child as usize]);
         match lanes {
             Lanes::Slowest if node.is_parallel => children.fold(0.0, f64::max),
-
             _ => children.fold(own[branch], |sum, child| sum + child),
         }
     }

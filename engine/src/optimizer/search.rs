@@ -7,13 +7,16 @@ use super::frontier::{Criterion, Rivalry, frontier};
 use super::graph::Graph;
 use super::space::Space;
 use super::startups::{Bounds, Effort, Tolls};
-use super::{Problem, TIE, over_budget, tie_order};
+use super::{Problem, TIE, tie_order};
 use crate::algebra::{Algebra, WALL, is_possible};
 use crate::error::Result;
 use crate::question::{Level, Objective};
 
 /// Up to this many branches, searching every scenario is quicker than choosing among them.
 const SMALL: usize = 20_000;
+/// How far behind the best plan its rivals are looked for among scenarios, at first and at last.
+const FIRST_SLACK: f64 = 0.002;
+const LAST_SLACK: f64 = 0.1;
 
 /// A plan space that is ready to be searched at any values of its free parameters.
 pub(crate) struct Search<'p> {
@@ -39,20 +42,26 @@ impl<'p> Search<'p> {
         });
         let graph = match timed {
             Some(_) => Some(space.open_graph()),
-            None => space.all_scenarios(&space.steps, SMALL).map(|all| space.graph(&space.steps, &all)),
+            None => space.all_scenarios(SMALL).map(|all| space.graph(&space.steps, &all)),
         };
         Ok(Self { space, graph, timed })
     }
 
-    /// A graph that has every plan within `slack` of the best, given the values of all functions.
-    fn graph(&self, functions: &[f64], slack: f64) -> Result<Cow<'_, Graph>> {
+    /// A graph that has every plan within `slack` of the best, given the values of all functions. Nothing, if finding
+    /// it takes more than the `effort`.
+    fn near_best(&self, functions: &[f64], slack: f64, mut effort: Effort) -> Result<Option<Graph>> {
+        let (space, steps) = (&self.space, &self.space.steps);
+        let costs = Vec::from_iter(steps.own_costs(functions).into_iter().map(Bounds::exact));
+        let scenarios = space.promising_scenarios(steps, &costs, slack, &mut effort)?;
+        Ok(scenarios.map(|scenarios| space.graph(steps, &scenarios)))
+    }
+
+    /// A graph that has the best plan.
+    fn graph(&self, functions: &[f64]) -> Result<Cow<'_, Graph>> {
         if let Some(graph) = &self.graph {
             return Ok(Cow::Borrowed(graph));
         }
-        let (space, steps) = (&self.space, &self.space.steps);
-        let costs = Vec::from_iter(steps.own_costs(functions).into_iter().map(Bounds::exact));
-        let scenarios = space.promising_scenarios(steps, &costs, slack, &mut Effort::full())?;
-        Ok(Cow::Owned(space.graph(steps, &scenarios.ok_or_else(|| space.too_many_scenarios())?)))
+        self.near_best(functions, 0.0, Effort::full())?.map(Cow::Owned).ok_or_else(|| self.space.too_many_scenarios())
     }
 
     /// The best plan, if any can run.
@@ -65,38 +74,49 @@ impl<'p> Search<'p> {
 
     /// The plan that costs least when the functions have these values.
     pub fn cheapest(&self, functions: &[f64]) -> Result<Option<Choices>> {
-        let graph = self.graph(functions, 0.0)?;
+        let graph = self.graph(functions)?;
         let decisions = graph.cheapest(&graph.own_costs(functions), self.space.lanes);
         Ok(decisions.and_then(|decisions| self.space.problem.plan_from(decisions)))
     }
 
     /// What that plan costs.
     pub fn least(&self, functions: &[f64]) -> Result<f64> {
-        let graph = self.graph(functions, 0.0)?;
+        let graph = self.graph(functions)?;
         Ok(graph.inside(&graph.own_costs(functions), self.space.lanes).pop().unwrap_or(WALL))
     }
 
     /// The best plan of each of the `count` best choices at the question's level, with its cost.
     pub fn ranked(&self, free: &[f64], count: usize) -> Result<Vec<(f64, Choices)>> {
         let functions = self.space.algebra.values(free);
-        let mut slack = if self.graph.is_some() { f64::INFINITY } else { 0.002 };
-        loop {
-            let ranked = self.ranked_in(&*self.graph(&functions, slack)?, &functions, free, count)?;
-            let needed =
-                ranked.get(count - 1).map(|last| last.0 / ranked[0].0 - 1.0).filter(|needed| needed.is_finite());
-            match needed {
-                _ if slack.is_infinite() => return Ok(ranked),
-                Some(needed) if needed <= slack => return Ok(ranked),
-                Some(needed) => slack = needed.min(8.0 * slack),
-                None => slack = if slack > 1e3 { f64::INFINITY } else { 8.0 * slack },
-            }
+        let ranked_in = |graph: &Graph, tolls: Tolls| self.ranked_in(graph, tolls, &functions, free, count);
+        if let Some(graph) = &self.graph {
+            return ranked_in(graph, if self.timed.is_some() { self.space.all_tolls() } else { Tolls::default() });
         }
+        let (mut slack, mut effort) = (FIRST_SLACK, Effort::full());
+        while let Some(graph) = self.near_best(&functions, slack, effort)? {
+            let ranked = ranked_in(&graph, Tolls::default())?;
+            let needed = ranked.get(count - 1).map_or(f64::INFINITY, |last| last.0 / ranked[0].0 - 1.0);
+            if needed <= slack {
+                return Ok(ranked);
+            } else if slack > LAST_SLACK {
+                break;
+            }
+            (slack, effort) = (needed.min(8.0 * slack), Effort::modest());
+        }
+        // Rivals this far behind leave too many scenarios, but tolls rule out most of their plans.
+        ranked_in(&self.space.open_graph(), self.space.all_tolls())
     }
 
     /// Raises a ceiling until enough choices lie below it. Only the few branches that such plans take are weighed.
-    fn ranked_in(&self, graph: &Graph, functions: &[f64], free: &[f64], count: usize) -> Result<Vec<(f64, Choices)>> {
+    fn ranked_in(
+        &self,
+        graph: &Graph,
+        tolls: Tolls,
+        functions: &[f64],
+        free: &[f64],
+        count: usize,
+    ) -> Result<Vec<(f64, Choices)>> {
         let problem = self.space.problem;
-        let tolls = if self.timed.is_some() { self.space.all_tolls() } else { Tolls::default() };
         let mut criteria = vec![Criterion::new(graph, functions, self.space.lanes, tolls)];
         if let (Some((space, graph)), Some(deadline)) = (&self.timed, problem.deadline_ms) {
             criteria
@@ -108,17 +128,16 @@ impl<'p> Search<'p> {
         ceilings.retain(|&ceiling| is_possible(ceiling) && ceiling <= limit);
         let least = ceilings.iter().copied().fold(f64::INFINITY, f64::min);
         let mut rank = 2 * ceilings.iter().filter(|&&ceiling| ceiling <= least * (1.0 + TIE)).count() + 8 * count;
-        let mut kept = count;
+        let (mut kept, mut is_by_plan) = (count, problem.level == Level::Plan);
         loop {
             let is_last = rank >= ceilings.len();
             criteria[0].ceiling =
                 if is_last { limit } else { *ceilings.select_nth_unstable_by(rank, f64::total_cmp).1 };
-            let rivalry = if problem.level == Level::Plan { Rivalry::Top(kept) } else { Rivalry::WithinLabel };
+            let rivalry = if is_by_plan { Rivalry::Top(kept) } else { Rivalry::WithinLabel };
             let found = frontier(problem, graph, &criteria, rivalry)?;
             let is_cut = rivalry == Rivalry::Top(kept) && found.len() >= kept;
-
             let (mut plans, mut doubtful_from) = (Vec::new(), f64::INFINITY);
-            for (costs, decisions) in found {
+            for (costs, decisions) in found.into_iter().take(if is_cut { kept } else { usize::MAX }) {
                 let found = Choices(decisions);
                 let label = problem.label(problem.systems_of(&found));
                 let Some(plan) = problem.plan_from(found.0) else { continue };
@@ -135,18 +154,18 @@ impl<'p> Search<'p> {
             let mut seen = rustc_hash::FxHashSet::default();
             let ranked: Vec<_> =
                 plans.into_iter().filter(|plan| seen.insert(problem.identity(&plan.1))).take(count).collect();
-            if ranked.len() == count || (is_last && !is_cut) {
-                if doubtful_from < ranked.get(count - 1).map_or(f64::INFINITY, |last| last.0) {
-                    let cause = "an output that is optional or relayed has too many readers to rank the alternatives";
-                    return Err(over_budget(
-                        cause,
-                        "pin some of its readers, ask at level `plan`, or set `alternatives` to 0",
-                    ));
-                }
+            let is_complete = ranked.len() == count || (is_last && !is_cut);
+            if is_complete && doubtful_from >= ranked.get(count - 1).map_or(f64::INFINITY, |last| last.0) {
                 return Ok(ranked);
+            } else if is_complete {
+                // Going through the plans one by one is slower, and leaves no doubt.
+                is_by_plan = true;
+            } else if is_cut {
+                // Plans that make the same choice have crowded others out.
+                kept *= 2;
+            } else {
+                rank += rank / 2;
             }
-            // Plans that differ only in work that nothing needs have crowded others out.
-            if is_cut { kept *= 2 } else { rank += rank / 2 }
         }
     }
 }

@@ -4,7 +4,6 @@ use std::sync::atomic::AtomicUsize;
 
 use super::choices::Decision;
 use super::graph::{Graph, IMPOSSIBLE, Lanes, NodeId};
-
 use super::shapes::Sizer;
 use super::startups::{Admitted, Scenario};
 use super::variables::Builder;
@@ -26,7 +25,9 @@ pub(crate) struct Space<'p> {
     pub slow_starters: Systems,
     /// The systems that `steps` uses anywhere.
     pub usable: Systems,
-
+    /// Whether `max_systems` binds plans with lanes. A system that only speeds up a lane which is not the slowest then
+    /// makes a tie, so every search must try the same sets of systems to break it alike.
+    pub tries_every_set: bool,
     /// The branches that choosing among scenarios has looked at so far.
     pub bounding_work: AtomicUsize,
     /// The plans that are priced in one piece.
@@ -70,7 +71,6 @@ impl<'p> Space<'p> {
             invalid.add(algebra.wall(Quantity::constant(-ROUNDING), guard.size));
             invalid.add(algebra.wall(guard.size, Quantity::constant(LARGEST)));
         }
-
         let (lanes, deadline) = match objective {
             // The margin lets a plan that takes exactly as long as the deadline win.
             Objective::Time if problem.objective == objective => {
@@ -79,16 +79,18 @@ impl<'p> Space<'p> {
             Objective::Time => (Lanes::Slowest, None),
             Objective::Money => (Lanes::Sum, None),
         };
+        let (usable, has_lanes) =
+            (steps.systems(), lanes == Lanes::Slowest && steps.nodes.iter().any(|node| node.is_parallel));
         Ok(Self {
             problem,
             algebra,
             guards,
             lanes,
-            usable: steps.systems(),
+            usable,
+            tries_every_set: has_lanes && usable.count_ones() as usize > problem.max_systems(),
             steps,
             startups,
             slow_starters,
-
             bounding_work: AtomicUsize::new(0),
             wholes,
             invalid,

@@ -9,7 +9,6 @@ use super::elimination::{Network, Table};
 use super::graph::{Graph, IMPOSSIBLE, MAX_BRANCHES, NodeId, SETTLED};
 use super::shapes::{Shape, Sizer};
 use super::{Problem, Systems, members, over_budget, subsets};
-
 use crate::error::Result;
 use crate::process::Kind;
 use crate::question::Objective;

@@ -21,7 +21,7 @@ const MAX_WORK: usize = 300_000_000;
 impl Space<'_> {
     /// The program for any tile.
     pub(crate) fn program(&self) -> Program {
-        match self.all_scenarios(&self.steps, SMALL.max(2 * self.steps.branches.len() + 2)) {
+        match self.all_scenarios(SMALL.max(2 * self.steps.branches.len() + 2)) {
             Some(scenarios) => Program::new(self.graph(&self.steps, &scenarios), &self.algebra),
             None => Program { is_open: true, ..Program::new(self.steps.clone(), &self.algebra) },
         }

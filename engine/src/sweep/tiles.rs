@@ -207,7 +207,6 @@ impl Worker<'_> {
     fn evaluate(&mut self, program: &Program, area: &Area, canvas: &mut Canvas) -> Result<()> {
         let (sheet, width) = (self.sweep.sheet, area.columns.len());
         let mut marks = [0; SIDE * SIDE];
-
         with_simd(
             #[inline(always)]
             || {

@@ -72,6 +72,18 @@ fn a_long_process_has_a_robust_choice_over_three_ranges() {
 }
 
 #[test]
+fn no_regret_is_given_against_a_plan_that_is_free() {
+    let process = "parameters: {n: {min: 1, max: 100}}\noperators: [{id: read, kind: receive, rows: n, width: 1}]";
+    let model = "systems:
+      laptop: {max_bytes: 10, operators: {receive: {out: 1}}}
+      cloud: {price_per_hour: 1, operators: {receive: {out: 1}}}";
+    let (process, model) = (Process::parse(process).unwrap(), Model::parse(model).unwrap());
+    let question = document::parse("objective: money").unwrap();
+    let error = Problem::new(&process, &model, &question).unwrap().robust(&RobustRequest::default()).unwrap_err();
+    assert!(error.message.starts_with("the best plan costs nothing"), "{error}");
+}
+
+#[test]
 fn a_balance_matches_the_best_mix_of_any_two_plans() {
     let mut mixed = 0;
     for (seed, (case, plans)) in (200..280).filter_map(|seed| Some((seed, unlimited(seed, 3, 2)?))) {

@@ -78,6 +78,11 @@ fn every_kind_of_operator_matches_brute_force() {
     holds(1_000..1_700, 200, |seed| case(seed, Operators::All, 3 + seed as usize % 4, 2 + usize::from(seed % 3 == 0)));
 }
 
+#[test]
+fn work_that_nothing_needs_hides_no_alternative() {
+    holds(20_704..20_705, 1, |seed| case(seed, Operators::All, 8, 2));
+}
+
 /// Too large for brute force: here no plan that the answer lists, and none a step away, may beat its place.
 #[test]
 fn larger_processes_rank_their_plans_by_what_they_cost() {

@@ -1,7 +1,7 @@
 //! Models in which every system takes time to start, held to trying every set of systems.
 
 use breakeven_engine::sweep::Detail;
-use breakeven_engine::{Code, Model, Objective, Problem, Process, Question, document};
+use breakeven_engine::{Answer, Code, Model, Objective, Problem, Process, Question, document};
 use serde_json::json;
 
 use crate::generate::{self, Case, Operators, case};
@@ -135,4 +135,62 @@ fn the_runner_up_matches_trying_every_set() {
         by_set.remove(&answer.best.systems);
         assert!(by_set.values().all(|&time| answer.alternatives[0].time_ms <= time * (1.0 + 1e-9)), "seed {seed}");
     }
+}
+
+#[test]
+fn lanes_that_tie_go_to_the_same_systems_in_every_search() {
+    let process = "parameters: {n: {min: 1, max: 1e6, scale: log}, s: {min: 0, max: 1}}
+operators:
+  - {id: read, kind: receive, rows: n, width: 8}
+  - {id: both, kind: fork, variant: parallel, inputs: [read], lanes: [[sort], [keep]]}
+  - {id: sort, kind: orderby, inputs: [both]}
+  - {id: keep, kind: selection, inputs: [both], selectivity: s}
+  - {id: meet, kind: join, inputs: [sort, keep]}";
+    let model = "systems:
+      main: {operators: {receive: {}, fork/parallel: {}, orderby: {fixed: 100}, selection: {fixed: 5}, join: {}, transfer: {}}}
+      aside: {operators: {selection: {fixed: 1}, transfer: {}}}
+      other: {operators: {selection: {fixed: 2}, transfer: {}}}";
+    let question = Question { max_systems: Some(2), ..Question::default() };
+    let case = Case { process: Process::parse(process).unwrap(), model: Model::parse(model).unwrap(), question };
+    let problem = Problem::new(&case.process, &case.model, &case.question).unwrap();
+    assert_eq!(problem.best().unwrap().systems, ["main"]);
+    matches_points(&problem, &problem.sweep(&request("n", "s", [40; 2]), Detail::ALL).unwrap(), 53, 0);
+    assert_eq!(break_evens_match_points(&case, 0), 0);
+}
+
+/// Ten operators in a line, on sixteen systems of two types that are alike and slow to start.
+fn ask_alike(change: impl Fn(&mut serde_json::Value), question: &str) -> Answer {
+    let system = |at: usize| {
+        let entry = json!({"fixed": 1.0 + 0.01 * at as f64, "in": 1e-5 * (16 - at) as f64});
+        let operators = json!({"receive": entry, "selection": entry, "orderby": entry, "transfer": {"fixed": 0.1}});
+        (format!("s{at}"), json!({"type": format!("t{}", at % 2), "startup_ms": 20 + at, "operators": operators}))
+    };
+    let mut systems = serde_json::Value::from_iter((0..16).map(system));
+    change(&mut systems);
+    let model = Model::new(document::from_value(json!({"systems": systems})).unwrap()).unwrap();
+    let mut process = generate::line(&mut fastrand::Rng::with_seed(0), 10).file().clone();
+    process.name = "line".to_owned();
+    breakeven_engine::ask(&Process::new(process).unwrap(), &model, &document::parse(question).unwrap()).unwrap()
+}
+
+#[test]
+fn alternatives_that_are_few_or_far_behind_are_found_among_many_slow_starters() {
+    let usual = ask_alike(|_| {}, "{}");
+    let deadline = usual.alternatives[0].time_ms * 1.000_001;
+    assert_eq!(ask_alike(|_| {}, &format!("deadline_ms: {deadline}")).alternatives, usual.alternatives[..1]);
+    assert_eq!(ask_alike(|_| {}, "level: type").alternatives.len(), 2);
+    let with_whole = ask_alike(|systems| systems["s9"]["processes"] = json!({"line": {"whole": {"fixed": 1}}}), "{}");
+    assert!(with_whole.best.whole_run && with_whole.alternatives[0].id == usual.best.id);
+}
+
+#[test]
+fn a_limit_that_every_plan_meets_ends_the_break_evens() {
+    let only_source = |systems: &mut serde_json::Value| {
+        for system in systems.as_object_mut().unwrap().values_mut() {
+            system["operators"].as_object_mut().unwrap().remove("receive");
+        }
+        systems["source"] = json!({"max_bytes": 7e6, "operators": {"receive": {}}});
+    };
+    let answer = ask_alike(only_source, "{at: {n: 860000}, alternatives: 0}");
+    assert!(answer.break_evens.iter().all(|each| each.parameter != "n" || each.value < 875_000.0));
 }

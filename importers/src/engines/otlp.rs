@@ -15,6 +15,9 @@ use crate::native::{NativeOperator, NativeRun, Record, Volume};
 use crate::notes::Notes;
 use crate::{Options, Rules, Source};
 
+/// The most spans of one file. Each takes over a kilobyte until the log is written.
+const MAX_SPANS: usize = 2_000_000;
+
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Export<'a> {
@@ -114,6 +117,9 @@ fn read_file(
             for written in group.scope_spans.into_iter().flatten().flat_map(|scope| scope.spans.unwrap_or_default()) {
                 cancel.check()?;
                 seen += 1;
+                if seen > MAX_SPANS {
+                    return Err(Error::too_large(format!("a file may have {MAX_SPANS} spans; import it in parts")));
+                }
                 let place = written.start_time_unix_nano.or(written.end_time_unix_nano).map_or(text, RawValue::get);
                 // A span without a trace id belongs with no other.
                 let trace = Some(identifier(&written.trace_id)).filter(|id| !id.is_empty());

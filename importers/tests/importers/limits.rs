@@ -26,6 +26,12 @@ fn a_plan_past_the_limits_is_refused() {
 }
 
 #[test]
+fn a_file_with_too_many_spans_is_refused() {
+    let export = format!(r#"{{"resourceSpans": [{{"scopeSpans": [{{"spans": [{}]}}]}}]}}"#, ["{}"; 1000].join(","));
+    assert!(refusal(export.repeat(2001), "otlp").contains("a file may have 2000000 spans"));
+}
+
+#[test]
 fn a_plan_too_large_for_a_process_still_gives_its_log() {
     let imported = import(wide_plan(2001));
     assert!(imported.process.is_none() && imported.rows.len() > 2001);

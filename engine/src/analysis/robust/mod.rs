@@ -176,14 +176,17 @@ impl<'t> Trial<'t> {
 
     fn describe(&self, record: &Record, ranges: &IndexMap<String, [f64; 2]>) -> Result<RobustPlan> {
         let point = &self.points[record.worst_point];
-        if !record.worst_regret.is_finite() {
+        // A search adds a trace to every price, to break ties, so `least` does not show a plan that is free.
+        let there = Problem { point: self.problem.moved(&self.free, point), ..self.problem.clone() };
+        if !record.worst_regret.is_finite() || (record.worst_regret > 0.0 && there.best()?.cost(there.objective) == 0.0)
+        {
             return Err(Error::invalid(
                 "the best plan costs nothing at some point, so regret is not finite; narrow the ranges",
             )
             .at("ranges"));
         }
         Ok(RobustPlan {
-            plan: self.problem.price(&record.plan, &self.problem.moved(&self.free, point))?,
+            plan: self.problem.price(&record.plan, &there.point)?,
             worst_regret: record.worst_regret,
             worst_at: ranges.keys().cloned().zip(point.iter().copied()).collect(),
             expected_time_ms: record.mean_time,

@@ -4,7 +4,6 @@
 //! those few points tell the whole truth about it.
 
 use super::{Record, Trial};
-
 use crate::analysis::excess;
 use crate::analysis::mixture::{Column, Mixture, THRIFT};
 use crate::error::Result;

@@ -88,10 +88,11 @@ pub(crate) fn frontier(
         kept: 0,
     };
     for (at, node) in graph.nodes.iter().enumerate() {
-        let mut partials = Vec::new();
+        let (mut partials, mut crowd) = (Vec::new(), CROWD);
         if criteria.iter().all(|each| each.allows(each.outside[at] + each.inside[at])) {
             for branch in node.branches.range() {
                 search.extend(at, branch, &mut partials)?;
+                search.thin_crowd(at, &mut partials, &mut crowd);
             }
             search.thin(at, &mut partials);
         }
@@ -157,10 +158,7 @@ impl Search<'_> {
         let (mut joined, mut crowd) = (Vec::new(), CROWD);
         for mut partial in partials {
             self.spend(additions.len())?;
-            if joined.len() > crowd {
-                self.thin(node, &mut joined);
-                crowd = 2 * joined.len() + CROWD;
-            }
+            self.thin_crowd(node, &mut joined, &mut crowd);
             let first_rest = rests[0] + criteria[0].tolls.of(partial.systems);
             for addition in &mut additions {
                 let mut costs = partial.costs.clone();

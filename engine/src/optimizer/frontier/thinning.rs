@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::{Costs, Partial, Rivalry, Search};
+use super::{CROWD, Costs, Partial, Rivalry, Search};
 use crate::algebra::is_possible;
 use crate::optimizer::{Systems, TIE};
 
@@ -35,6 +35,14 @@ impl Search<'_> {
         }
         kept.sort_by(by_cost);
         *partials = if let Rivalry::Top(count) = self.rivalry { self.top(node, kept, count) } else { kept };
+    }
+
+    /// Thins a growing list once it is longer than `crowd`, and sets that for the next time.
+    pub(super) fn thin_crowd(&mut self, node: usize, partials: &mut Vec<Partial>, crowd: &mut usize) {
+        if partials.len() > *crowd {
+            self.thin(node, partials);
+            *crowd = 2 * partials.len() + CROWD;
+        }
     }
 
     /// With one or two costs, only the last of the rivals that are cheaper by the first can beat a plan.

@@ -38,6 +38,11 @@ impl Effort {
     pub fn full() -> Self {
         Self { work: 100_000_000, size: MAX_BRANCHES }
     }
+
+    /// For a search that has another way to go.
+    pub fn modest() -> Self {
+        Self { work: 10_000_000, size: 500_000 }
+    }
 }
 
 /// A node, solved with the branches that are left.
@@ -105,7 +110,7 @@ impl Space<'_> {
             self.problem.cancel.check()?;
             let Some((root, usable)) = bounding.tighten(paid, &mut left) else { continue };
             let paid = paid | (root.sure & bounding.tolls.contested);
-            let undecided = self.tolls(usable).contested & !paid;
+            let undecided = self.tolls(usable).contested & usable & !paid;
             let urgency = |&system: &usize| (root.used >> system & 1, self.startups[system].to_bits());
             match members(undecided).max_by_key(urgency) {
                 None => {

@@ -10,7 +10,6 @@ mod tolls;
 pub(crate) use bounding::{Bounds, Effort};
 pub(crate) use tolls::{Tolls, Usage};
 
-use super::graph::Graph;
 use super::space::Space;
 use super::{Systems, over_budget, subsets};
 use crate::error::Error;
@@ -35,22 +34,22 @@ impl Scenario {
 }
 
 impl Space<'_> {
-    /// Every scenario of `steps`, unless they are several and have more than `limit` branches together.
-    pub fn all_scenarios(&self, steps: &Graph, limit: usize) -> Option<Vec<Scenario>> {
-        let (usable, most) = (steps.systems(), self.problem.max_systems());
-        let contested = self.tolls(usable).contested;
+    /// Every scenario, unless they are several and have more than `limit` branches together.
+    pub fn all_scenarios(&self, limit: usize) -> Option<Vec<Scenario>> {
+        let (usable, most) = (self.usable, self.problem.max_systems());
+        let contested = self.all_tolls().contested;
         let share = (most as f64 / f64::from(usable.count_ones())).min(1.0);
-        let size = (steps.branches.len() as f64 * share * share) as usize + 1;
+        let size = (self.steps.branches.len() as f64 * share * share) as usize + 1;
         let sets = subsets(contested, most, (limit / size).max(1))?;
         // With room for another system that starts for free, a larger scenario holds the same plans.
         let is_full = |set: &Systems| set.count_ones() as usize == most || contested & !set & !self.slow_starters == 0;
         let scenario = |paid: Systems| Scenario { paid, branches: Admitted::Using(paid | (usable & !contested)) };
-        Some(sets.into_iter().filter(is_full).map(scenario).collect())
+        Some(sets.into_iter().filter(|set| self.tries_every_set || is_full(set)).map(scenario).collect())
     }
 
     pub fn too_many_scenarios(&self) -> Error {
         let count = self.all_tolls().contested.count_ones();
         let cause = format!("start-up costs or `max_systems` leave too many sets of the {count} systems to compare");
-        over_budget(&cause, "pin operators, lower `max_systems`, leave systems out with `without`, or set `best_only`")
+        over_budget(&cause, "pin operators, lower `max_systems`, or leave systems out with `without`")
     }
 }
