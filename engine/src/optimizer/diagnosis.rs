@@ -54,9 +54,10 @@ impl Problem<'_> {
 
     /// The systems that the best plan could not have used, or not for everything.
     pub(crate) fn exclusions(&self, space: &Space, used: Systems) -> Vec<Exclusion> {
-        let (graph, own) = (&space.steps, space.steps.own_costs(&[1.0]));
+        let (graph, criterion) = (&space.steps, Criterion::new(&space.steps, &[1.0], space.lanes, Tolls::default()));
         let mut outgrown: Vec<Option<usize>> = vec![None; self.model.systems.len()];
-        for branch in graph.branches.iter().zip(&own).filter(|(_, cost)| !is_possible(**cost)).map(|(branch, _)| branch)
+        for branch in
+            graph.branches.iter().zip(&criterion.own).filter(|(_, cost)| !is_possible(**cost)).map(|(branch, _)| branch)
         {
             for decision in graph.decisions_of(branch) {
                 if let super::choices::Decision::Run { operator, offer, .. } = *decision {
@@ -65,7 +66,7 @@ impl Problem<'_> {
                 }
             }
         }
-        let through = Criterion::new(graph, &[1.0], space.lanes, Tolls::default()).through(graph);
+        let through = criterion.through(graph);
         let viable = graph.branches.iter().zip(through).filter(|(_, cost)| is_possible(*cost));
         let viable = viable.fold(0, |systems, (branch, _)| systems | branch.systems);
         let whole = self

@@ -39,6 +39,14 @@ pub(crate) struct Node {
     pub is_parallel: bool,
 }
 
+impl Node {
+    /// Whether it costs as much as its slowest child, and not as all of them.
+    #[inline(always)]
+    pub fn overlaps(&self, lanes: Lanes) -> bool {
+        self.is_parallel && lanes == Lanes::Slowest
+    }
+}
+
 /// One way to solve a node: its own cost and decisions, and the nodes that it leaves to solve.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Branch {
@@ -247,9 +255,10 @@ impl Graph {
     #[inline]
     pub fn total(&self, node: &Node, branch: usize, own: &[f64], inside: &[f64], lanes: Lanes) -> f64 {
         let children = self.children_of(&self.branches[branch]).iter().map(|&child| inside[child as usize]);
-        match lanes {
-            Lanes::Slowest if node.is_parallel => children.fold(0.0, f64::max),
-            _ => children.fold(own[branch], |sum, child| sum + child),
+        if node.overlaps(lanes) {
+            children.fold(0.0, f64::max)
+        } else {
+            children.fold(own[branch], |sum, child| sum + child)
         }
     }
 
@@ -270,7 +279,7 @@ impl Graph {
             *root = 0.0;
         }
         for (at, node) in self.nodes.iter().enumerate().rev() {
-            let overlaps = node.is_parallel && lanes != Lanes::Sum;
+            let overlaps = node.overlaps(lanes);
             for branch in node.branches.range() {
                 let children = self.children_of(&self.branches[branch]);
                 let share = |child: NodeId| if overlaps { 0.0 } else { inside[child as usize] };

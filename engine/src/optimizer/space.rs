@@ -79,8 +79,7 @@ impl<'p> Space<'p> {
             Objective::Time => (Lanes::Slowest, None),
             Objective::Money => (Lanes::Sum, None),
         };
-        let (usable, has_lanes) =
-            (steps.systems(), lanes == Lanes::Slowest && steps.nodes.iter().any(|node| node.is_parallel));
+        let (usable, has_lanes) = (steps.systems(), steps.nodes.iter().any(|node| node.overlaps(lanes)));
         Ok(Self {
             problem,
             algebra,

@@ -34,8 +34,7 @@ impl Leaf {
             for (at, node) in graph.nodes.iter().enumerate() {
                 let (earlier, later) = self.winners.split_at_mut(at);
                 let (best, branches) = (&mut later[0], &graph.branches[node.branches.range()]);
-                *best =
-                    evaluate(graph, &branches[0], block, strip, earlier, node.is_parallel && lanes == Lanes::Slowest);
+                *best = evaluate(graph, &branches[0], block, strip, earlier, node.overlaps(lanes));
                 for branch in &branches[1..] {
                     let rival = evaluate(graph, branch, block, strip, earlier, false);
                     for cell in 0..STRIP {

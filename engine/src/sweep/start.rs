@@ -63,9 +63,10 @@ impl Space<'_> {
         let search = |costs: &[Bounds], mut effort: Effort| {
             let allowed = effort.work;
             let scenarios = self.promising_scenarios(graph, costs, 0.0, &mut effort)?;
-            match self.bounding_work.fetch_add(allowed - effort.work, Ordering::Relaxed) + allowed - effort.work {
+            let spent = allowed - effort.work;
+            match self.bounding_work.fetch_add(spent, Ordering::Relaxed) + spent {
                 MAX_WORK.. => Err(self.too_many_scenarios()),
-                _ => Ok((scenarios, allowed - effort.work)),
+                _ => Ok((scenarios, spent)),
             }
         };
         if !may_split {

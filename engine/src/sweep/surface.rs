@@ -113,6 +113,7 @@ impl Problem<'_> {
     fn details(&self, frame: &Frame, winners: &Winners, detail: Detail) -> Result<Details> {
         let mut sizer = Sizer::new(self, Algebra::around(&self.point, &frame.free))?;
         let (mut times, mut prices, mut beyond) = (Vec::new(), Vec::new(), Vec::new());
+        // Unlike `bills`, this holds one bill at a time: those of thousands of long plans take gigabytes.
         for plan in &winners.plans {
             self.cancel.check()?;
             let bill = sizer.bill(plan)?;

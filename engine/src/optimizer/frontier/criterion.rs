@@ -7,7 +7,7 @@ use crate::optimizer::startups::{Tolls, Usage};
 
 pub(crate) struct Criterion<'c> {
     /// By branch.
-    pub(super) own: Vec<f64>,
+    pub own: Vec<f64>,
     pub(super) lanes: Lanes,
     pub(super) tolls: Tolls<'c>,
     /// By node.

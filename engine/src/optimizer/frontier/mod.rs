@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 pub(crate) use criterion::Criterion;
 
 use super::choices::Decision;
-use super::graph::{Graph, Lanes, sums_after};
+use super::graph::{Graph, sums_after};
 use super::startups::Usage;
 use super::{Problem, Systems, over_budget};
 use crate::error::Result;
@@ -128,7 +128,7 @@ impl Search<'_> {
         let mut partials = vec![Partial { costs, key, systems, trail: Trail::Branch(branch as u32) }];
         let children = graph.children_of(own);
         let after = |each: &Criterion| {
-            let (overlaps, mut sums) = (self.overlaps(node, each), Vec::new());
+            let (overlaps, mut sums) = (self.graph.nodes[node].overlaps(each.lanes), Vec::new());
             sums_after(
                 children.iter().map(|&child| if overlaps { 0.0 } else { each.inside[child as usize] }),
                 &mut sums,
@@ -148,10 +148,6 @@ impl Search<'_> {
         Ok(())
     }
 
-    fn overlaps(&self, node: usize, criterion: &Criterion) -> bool {
-        self.graph.nodes[node].is_parallel && criterion.lanes == Lanes::Slowest
-    }
-
     /// Each of `partials` with each plan of a child that leaves room for the `rests`, by criterion.
     fn join(&mut self, node: usize, partials: Vec<Partial>, child: usize, rests: &[f64]) -> Result<Vec<Partial>> {
         let (criteria, mut additions) = (self.criteria, std::mem::take(&mut self.survivors[child]));
@@ -163,7 +159,7 @@ impl Search<'_> {
             for addition in &mut additions {
                 let mut costs = partial.costs.clone();
                 for ((cost, &more), each) in costs.iter_mut().zip(&addition.costs).zip(criteria) {
-                    *cost = if self.overlaps(node, each) { cost.max(more) } else { *cost + more };
+                    *cost = if self.graph.nodes[node].overlaps(each.lanes) { cost.max(more) } else { *cost + more };
                 }
                 if !criteria[0].allows(costs[0] + first_rest) {
                     break;

@@ -152,10 +152,6 @@ impl Bounding<'_> {
         self.owners[branch as usize] as usize
     }
 
-    fn overlaps(&self, node: usize) -> bool {
-        self.lanes == Lanes::Slowest && self.graph.nodes[node].is_parallel
-    }
-
     fn solve(&mut self, left: &[u32]) {
         self.totals.clear();
         for &at in left {
@@ -167,7 +163,7 @@ impl Bounding<'_> {
                 (low, high) = (add(low, child.low), add(high, child.high));
                 (used, sure) = (used | child.used, sure | child.sure);
             }
-            if self.overlaps(node) && is_possible(low[0]) {
+            if self.graph.nodes[node].overlaps(self.lanes) && is_possible(low[0]) {
                 // Between the corners, only one and the same lane bounds the slowest from below.
                 let likeliest = children.clone().map(|lane| lane.low).max_by(|a, b| total(*a).total_cmp(&total(*b)));
                 (low, high) =
@@ -200,7 +196,7 @@ impl Bounding<'_> {
             if loses(0.0) || loses(self.tolls.of(sure)) {
                 continue;
             }
-            let overlaps = self.overlaps(node);
+            let overlaps = self.graph.nodes[node].overlaps(self.lanes);
             for &child in self.graph.children_of(branch) {
                 let child = &mut self.nodes[child as usize];
                 let rest = if overlaps { outside } else { subtract(through, child.low) };

@@ -24,10 +24,12 @@ impl Space<'_> {
     /// For plans that choose among the `usable` systems.
     pub fn tolls(&self, usable: Systems) -> Tolls<'_> {
         let most = self.problem.max_systems();
-        let contested = match usable.count_ones() as usize > most {
-            _ if self.tries_every_set => self.usable,
-            true => usable,
-            false => usable & self.slow_starters,
+        let contested = if self.tries_every_set {
+            self.usable
+        } else if usable.count_ones() as usize > most {
+            usable
+        } else {
+            usable & self.slow_starters
         };
         Tolls { contested, startups: &self.startups, most }
     }

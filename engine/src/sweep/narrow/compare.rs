@@ -7,7 +7,7 @@ use super::estimate::{Estimate, Unit, tolerance};
 use super::{NO_SLOT, Narrower, Program, Stakes, Standing};
 use crate::algebra::corners::{add, exceeds, greater, lesser, subtract, total, zip};
 use crate::algebra::{Tile, is_possible};
-use crate::optimizer::graph::{Branch, Graph, Lanes, NodeId};
+use crate::optimizer::graph::{Branch, Graph, NodeId};
 
 /// The most error terms over all nodes. Past it, the later functions' errors no longer cancel.
 const MAX_ERROR_TERMS: usize = 1 << 19;
@@ -106,7 +106,7 @@ impl Narrower<'_> {
             }
             let mut estimate = self.estimate(graph, &branches[chosen]);
             self.gather_errors(graph, &branches[chosen]);
-            if node.is_parallel && self.lanes == Lanes::Slowest && !estimate.is_dead() {
+            if node.overlaps(self.lanes) && !estimate.is_dead() {
                 estimate = Estimate { doubts: estimate.doubts, ..self.slowest(graph.children_of(&branches[0])) };
             }
             let own = self.errors[at * self.slot_count..].as_chunks_mut::<4>().0.iter_mut();

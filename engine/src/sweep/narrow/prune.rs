@@ -4,7 +4,7 @@ use super::estimate::{Estimate, tolerance};
 use super::{Narrower, Stakes, Standing};
 use crate::algebra::corners::{add, exceeds, lesser, subtract, zip};
 use crate::optimizer::Systems;
-use crate::optimizer::graph::{Graph, Lanes};
+use crate::optimizer::graph::Graph;
 
 impl Narrower<'_> {
     /// Marks the branches whose best whole plan loses, and counts each node's readers. Says whether every choice that
@@ -44,7 +44,7 @@ impl Narrower<'_> {
                 for &child in graph.children_of(&graph.branches[branch]) {
                     let (child, estimate) = (child as usize, &self.estimates[child as usize]);
                     // A lane takes its own fastest way, whether or not it is the slowest lane.
-                    let is_lane = node.is_parallel && self.lanes == Lanes::Slowest;
+                    let is_lane = node.overlaps(self.lanes);
                     self.outside[child] = zip(
                         self.outside[child],
                         if is_lane { start(estimate) } else { subtract(through, estimate.gain) },
