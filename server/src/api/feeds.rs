@@ -64,7 +64,13 @@ pub async fn changes(
     name: String,
     query: &ChangesQuery,
 ) -> Result<HttpResponse> {
-    let limit = query.limit.unwrap_or(MAX_CHANGES).clamp(1, MAX_CHANGES);
+    let limit = query.limit.unwrap_or(MAX_CHANGES).min(MAX_CHANGES);
+    if limit == 0 {
+        return Err(Error::invalid("ask for at least 1 change").at("limit"));
+    }
+    if query.after.is_some_and(i64::is_negative) {
+        return Err(Error::invalid("a revision is 0 or more").at("after"));
+    }
     let mut response = HttpResponse::Ok();
     response.insert_header((header::CACHE_CONTROL, "no-store"));
     if !accepts(request, EVENT_STREAM) {

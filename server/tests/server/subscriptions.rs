@@ -39,6 +39,9 @@ fn a_feed_is_polled_from_a_revision() {
     assert_eq!(types(&waited), ["added"]);
     count(&server, 50);
     server.get("subscriptions/large/changes?after=1").problem(410, "cursor_gone");
+    for query in ["after=-1", "limit=0"] {
+        server.get(&format!("subscriptions/large/changes?{query}")).problem(422, "invalid");
+    }
     let restart = server.get("subscriptions/large/changes?after=0").json();
     assert_eq!((types(&restart), &restart["snapshot"]), (vec!["added"], &json!(true)));
 
